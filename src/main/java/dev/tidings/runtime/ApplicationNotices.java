@@ -4,6 +4,7 @@ import dev.tidings.Cancellation;
 import dev.tidings.Notices;
 import dev.tidings.Telling;
 import dev.tidings.engine.Engine;
+import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.StagedSend;
 import dev.tidings.engine.store.Admission;
 import dev.tidings.engine.store.NoticeBatch;
@@ -30,7 +31,7 @@ record ApplicationNotices(
     NoticeCatalog catalog,
     RunningNotifiers notifiers,
     StoreFactories stores,
-    CallerTransaction transaction)
+    CallerTransaction transaction, Clock clock)
     implements Notices {
   private static final Logger LOG = Logger.getLogger(ApplicationNotices.class.getName());
 
@@ -101,7 +102,7 @@ record ApplicationNotices(
 
   private List<NoticeMessages.Made> make(NoticeDefinition notice, Telling telling) {
     return new NoticeMessages(
-            notice, telling, name -> notifiers.get(name).preparation(), Instant.now())
+            notice, telling, name -> notifiers.get(name).preparation(), Instant.ofEpochMilli(clock.millis()))
         .make();
   }
 

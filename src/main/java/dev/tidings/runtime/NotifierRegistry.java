@@ -12,7 +12,7 @@ import dev.tidings.config.NotifierConfig;
 import dev.tidings.config.NotifierConfigs;
 import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.store.EncryptionStatus;
-import dev.tidings.engine.thread.Clock;
+import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Platform;
 import dev.tidings.engine.thread.Watchdog;
 import dev.tidings.runtime.host.ApplicationThreads;
@@ -68,17 +68,18 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
     configured = definitions.configured();
     appName = settings.appName(host::deployedName);
     threads = new ApplicationThreads(host.threads(), host.executor());
-    watchdog = new Watchdog(threads);
+    Scheduler scheduler = host.scheduler(threads);
+    watchdog = new Watchdog(scheduler);
     Platform platform =
         new Platform(
-            Clock.SYSTEM, threads, watchdog, () -> ThreadLocalRandom.current().nextDouble());
+            host.clock(), scheduler, watchdog, () -> ThreadLocalRandom.current().nextDouble());
     Templates templates = new Templates(applicationLoader(), settings.templateDir().orElse(null));
     stores =
         new StoreFactories(
             appName,
             settings.dataDir(),
             host,
-            threads,
+            scheduler,
             definitions.defaultRetention(),
             settings.encryptionKeys());
     running =
@@ -87,7 +88,7 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
     CallerTransaction transaction = new CallerTransaction(host.callerTransactions());
     history = new ApplicationHistory(stores::all, stores::insist, running::all, transaction);
     noticeCatalog = new NoticeCatalog(running, stores, templates);
-    notices = new ApplicationNotices(noticeCatalog, running, stores, transaction);
+    notices = new ApplicationNotices(noticeCatalog, running, stores, transaction, host.clock());
     audit = new AuditLog(stores::all);
     added = new RuntimeNotifiers(definitions, running, new RuntimeNotifierFile(folder()));
   }

@@ -6,7 +6,6 @@ import dev.tidings.config.NotifierKeys;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Store;
-import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.WorkerPool;
 import dev.tidings.runtime.host.Host;
@@ -164,7 +163,7 @@ final class StoreFactories {
 
   private StoreFactory openEmbedded() {
     return EmbeddedStores.open(
-        dataDir.resolve(app), Clock.SYSTEM, host.embeddedTransactions(), new KeyRing(keys));
+        dataDir.resolve(app), host.clock(), host.embeddedTransactions(), new KeyRing(keys));
   }
 
   void close() {
@@ -177,7 +176,7 @@ final class StoreFactories {
     String name = definition.store();
     return switch (name) {
       case NotifierConfig.MEMORY ->
-          MemoryStores.open(Clock.SYSTEM, folder.resolve("live-changes.properties"));
+          MemoryStores.open(host.clock(), folder.resolve("live-changes.properties"));
       case NotifierConfig.EMBEDDED -> openEmbedded();
       default -> {
         String key = NotifierKeys.prefix(definition.name()) + NotifierConfig.STORE.name();

@@ -31,6 +31,7 @@ public final class Simulation implements Clock, Scheduler {
     long due = elapsed;
     boolean running;
     boolean started;
+    BooleanSupplier killed = () -> false;
 
     Turns(String name, Step step) {
       this.name = name;
@@ -64,8 +65,12 @@ public final class Simulation implements Clock, Scheduler {
 
     @Override
     public boolean awaitEnd(Duration timeout) {
-      runUntil(elapsed + timeout.toMillis(), () -> !workers.contains(this));
-      return !workers.contains(this);
+      runUntil(elapsed + timeout.toMillis(), this::hasEnded);
+      return hasEnded();
+    }
+
+    private boolean hasEnded() {
+      return killed.getAsBoolean() || !workers.contains(this);
     }
 
     @Override
@@ -125,6 +130,13 @@ public final class Simulation implements Clock, Scheduler {
   @Override
   public Worker worker(String name, Step step) {
     return new Turns(name, step);
+  }
+
+  /** A worker of a process that can be killed, after which nobody waits for its end. */
+  public Worker worker(String name, Step step, BooleanSupplier killed) {
+    Turns turns = new Turns(name, () -> killed.getAsBoolean() ? Step.DONE : step.run());
+    turns.killed = killed;
+    return turns;
   }
 
   @Override

@@ -14,28 +14,43 @@ public final class ThreadTransactions implements TransactionSynchronizationRegis
   @SuppressWarnings("ThreadLocalUsage") // Each application has transactions of its own.
   private final ThreadLocal<Open> current = new ThreadLocal<>();
 
-  private record Open(List<Synchronization> synchronizations, Map<Object, Object> resources) {}
+  /** A transaction that has begun. */
+  public static final class Open {
+    private final List<Synchronization> synchronizations = new ArrayList<>();
+    private final Map<Object, Object> resources = new HashMap<>();
+
+    /** Tells those who have registered that it has ended with this {@link Status}. */
+    public void complete(int status) {
+      synchronizations.forEach(it -> it.afterCompletion(status));
+    }
+  }
 
   /** Does the work in a transaction that ends with this {@link Status}, unless the work throws. */
   public <T> T run(int end, Supplier<T> work) {
-    Open open = new Open(new ArrayList<>(), new HashMap<>());
+    Open open = new Open();
     int status = Status.STATUS_ROLLEDBACK;
-    current.set(open);
     try {
-      T result = work.get();
+      T result = within(open, work);
       status = end;
       return result;
     } finally {
+      open.complete(status);
+    }
+  }
+
+  /** Does the work in a transaction, and leaves that open. */
+  public <T> T within(Open open, Supplier<T> work) {
+    current.set(open);
+    try {
+      return work.get();
+    } finally {
       current.remove();
-      for (Synchronization synchronization : open.synchronizations()) {
-        synchronization.afterCompletion(status);
-      }
     }
   }
 
   @Override
   public void registerInterposedSynchronization(Synchronization synchronization) {
-    current.get().synchronizations().add(synchronization);
+    current.get().synchronizations.add(synchronization);
   }
 
   @Override
@@ -45,12 +60,12 @@ public final class ThreadTransactions implements TransactionSynchronizationRegis
 
   @Override
   public void putResource(Object key, Object value) {
-    current.get().resources().put(key, value);
+    current.get().resources.put(key, value);
   }
 
   @Override
   public Object getResource(Object key) {
-    return current.get().resources().get(key);
+    return current.get().resources.get(key);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.tidings.runtime.host;
 
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.engine.event.EventObservers;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.store.sql.Transactions;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,6 +16,16 @@ public interface Host {
 
   /** The application's name, which may hold a version. */
   String deployedName();
+
+  /** This node's time. */
+  default Clock clock() {
+    return Clock.SYSTEM;
+  }
+
+  /** What runs the notifiers' workers, given one that runs them on {@link #threads}. */
+  default Scheduler scheduler(Scheduler onThreads) {
+    return onThreads;
+  }
 
   ThreadFactory threads();
 

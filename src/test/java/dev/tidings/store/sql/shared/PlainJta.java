@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 
 /** The part of an application server that ties a DataSource to a thread's transaction. */
-final class PlainJta implements Transactions {
+public final class PlainJta implements Transactions {
   private static final Set<String> FORBIDDEN =
       Set.of("commit", "rollback", "setSavepoint", "setAutoCommit");
   private static final int TRIES = 4;
@@ -20,14 +20,14 @@ final class PlainJta implements Transactions {
   private final ThreadLocal<Connection> enlisted = new ThreadLocal<>();
 
   /** A DataSource that gives a thread in a transaction its connection, under JDBC's rules. */
-  DataSource around(DataSource pool) {
+  public DataSource around(DataSource pool) {
     return proxy(
         DataSource.class,
         (self, method, arguments) ->
             enlisted.get() == null ? pool.getConnection() : handle(enlisted.get()));
   }
 
-  <T> T within(Connection transaction, Supplier<T> work) {
+  public <T> T within(Connection transaction, Supplier<T> work) {
     enlisted.set(transaction);
     try {
       return work.get();
@@ -70,7 +70,7 @@ final class PlainJta implements Transactions {
         });
   }
 
-  static <T> T proxy(Class<T> type, InvocationHandler handler) {
+  public static <T> T proxy(Class<T> type, InvocationHandler handler) {
     return type.cast(
         Proxy.newProxyInstance(PlainJta.class.getClassLoader(), new Class<?>[] {type}, handler));
   }

@@ -52,10 +52,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random work and random trouble, checked against a plain model after each step and at each call of
- * the receiver. Some of the work is done in the middle of a call. {@code -Dmodel.seeds=1000} tries
+ * the receiver. Some of the work is done in the middle of a call. {@code -Dtrouble.seeds=1000} tries
  * more seeds.
  */
-class ModelTest {
+class RandomTroubleTest {
   private static final int STEPS = 250;
   private static final int MAX_DEAD_LETTERS = 12;
   private static final int THROTTLE_MILLIS = 400;
@@ -102,7 +102,7 @@ class ModelTest {
   private long refused;
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Long.getLong("model.seeds", 10));
+    return LongStream.rangeClosed(1, Long.getLong("trouble.seeds", 10));
   }
 
   static LongStream fewSeeds() {

@@ -1,0 +1,18 @@
+package dev.tidings.model;
+
+import dev.tidings.servers.DatabaseServer;
+import dev.tidings.servers.MariaDbServer;
+import org.junit.jupiter.api.Tag;
+
+@Tag("slow")
+class MariaDbModelTest extends SharedModelContract {
+  @Override
+  DatabaseServer startServer() {
+    return MariaDbServer.start();
+  }
+
+  @Override
+  String setClock(long millis) {
+    return "SET timestamp = (" + millis + " + 0.5) / 1000";
+  }
+}
