@@ -984,7 +984,7 @@
                   <compilerArgs combine.children="append">
                     <!-- The MicroProfile APIs carry OSGi annotations that are not on any class path. -->
                     <arg>-Xlint:all,-processing,-classfile</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidings</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tidings</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What has become of the application's messages, on all its notifiers. Inject it. Thread-safe.
  *
  * <p>It holds one entry for each accepted message, waiting ones included, and no subject, body or
- * data. Each method throws {@link StoreUnavailableException} if a store cannot be reached.
+ * data. Each method throws {@link StoreUnavailableException} if it cannot reach a store that it
+ * needs. A search needs only one.
  */
 public interface History {
 
@@ -17,8 +18,14 @@ public interface History {
    *
    * @param next the {@link HistoryQuery#after} of the following page; null on the last. A page may
    *     be short, or even empty, and still have one
+   * @param unavailable the names of the stores that could not be asked, whose entries it lacks
    */
-  record Page(List<HistoryEntry> items, @Nullable String next) {}
+  record Page(List<HistoryEntry> items, @Nullable String next, List<String> unavailable) {
+    /** One to which every store has answered. */
+    public Page(List<HistoryEntry> items, @Nullable String next) {
+      this(items, next, List.of());
+    }
+  }
 
   /** Whom to forget: one of the two is null. {@link #toString()} shows neither. */
   record Who(@Nullable String person, @Nullable String address) {

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +153,8 @@ final class MessageLimits {
       char c = text.charAt(i);
       if (c != '\t' && Character.isISOControl(c)) {
         throw new InvalidMessageException(
-            "%s holds a line break or control character (U+%04X)".formatted(part, (int) c));
+            String.format(
+                Locale.ROOT, "%s holds a line break or control character (U+%04X)", part, (int) c));
       }
     }
   }

@@ -62,6 +62,11 @@ public final class Telling {
     return with(parts.toBuilder().about(about));
   }
 
+  /** Cancels what is unsent of the earlier notices that have this name and are about its matter. */
+  public Telling replaces() {
+    return with(parts.toBuilder().replaces());
+  }
+
   /** Adds a value for the receivers of push and webhooks. */
   public Telling payload(String name, @Nullable Object value) {
     return with(parts.toBuilder().payload(name, value));

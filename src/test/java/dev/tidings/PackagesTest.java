@@ -80,7 +80,7 @@ class PackagesTest {
   }
 
   @Test
-  void aStoreKnowsTheEngineOnlyByItsPortAndItsClock() {
+  void aStoreKnowsTheEngineOnlyByItsPortItsLifeCycleAndItsThreads() {
     noClasses()
         .that()
         .resideInAPackage(tree("store"))
@@ -89,7 +89,7 @@ class PackagesTest {
             JavaClass.Predicates.resideInAPackage(tree("engine"))
                 .and(
                     JavaClass.Predicates.resideOutsideOfPackages(
-                        tree("engine.store"), tree("engine.thread"))))
+                        tree("engine.store"), tree("engine.lifecycle"), tree("engine.thread"))))
         .check(PRODUCT);
   }
 

@@ -1,6 +1,6 @@
 package dev.tidings.cdi;
 
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.SqlFailure;
 import jakarta.enterprise.context.Dependent;
 import jakarta.transaction.Transactional;
 import jakarta.transaction.Transactional.TxType;

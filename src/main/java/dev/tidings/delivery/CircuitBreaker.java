@@ -128,7 +128,7 @@ final class CircuitBreaker implements Transport {
               .formatted(delivery.id(), cause));
     } else if (opened) {
       log.warning(
-          "%s is open after %d failures in a row, so messages wait: %s"
+          "%s is open after %s failures in a row, so messages wait: %s"
               .formatted(name(host), Circuit.FAILURES_TO_OPEN, cause));
     }
     Progress progress = failure.progress().with(RunningAttempts.SPARED_CAUSE, cause);

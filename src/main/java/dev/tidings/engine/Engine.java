@@ -1,11 +1,9 @@
 package dev.tidings.engine;
 
-import dev.tidings.Cancellation;
 import dev.tidings.DeadLetters;
 import dev.tidings.MessageStatus;
 import dev.tidings.NotifierEvent;
 import dev.tidings.Priority;
-import dev.tidings.QueueFullException;
 import dev.tidings.engine.advice.Advice;
 import dev.tidings.engine.advice.Adviser;
 import dev.tidings.engine.capacity.OverflowLog;
@@ -36,14 +34,13 @@ import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.stats.Counters;
 import dev.tidings.engine.stats.Counts;
 import dev.tidings.engine.stats.Reading;
-import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.MessageQueue;
 import dev.tidings.engine.store.QueueListener;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.SettingStore;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.StoreHealth;
-import dev.tidings.engine.store.Withdrawal;
+import dev.tidings.engine.thread.ChoreLoop;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.thread.Platform;
 import dev.tidings.engine.tuning.LiveTuning;
@@ -82,7 +79,7 @@ public final class Engine {
   private final EventPump pump;
   private final EventPublisher events;
   private final LiveTuning tuning;
-  private final Housekeeper housekeeper;
+  private final ChoreLoop chores;
   private final QueueCapacity capacity;
   private final HandlerWakeups wakeups;
   private final SendGate gate;
@@ -98,7 +95,7 @@ public final class Engine {
   private final DeadLetterMoves deadMoves;
   private final DeadLetterJobs deadJobs;
   private final StoredPause pause;
-  private final QueueUpkeep upkeep;
+  private final QueueChores queueChores;
   private final QueueListener accounts;
 
   /**
@@ -131,13 +128,14 @@ public final class Engine {
     pump = new EventPump(name, platform, store.events(), parts.observers(), oldestWindow, troubles);
     events = new EventPublisher(name, platform.scheduler(), pump, troubles);
     tuning = new LiveTuning(parts.configured(), store.settings(), log, this::retuned);
-    housekeeper = new Housekeeper(name, platform, health);
+    chores =
+        new ChoreLoop("tidings-" + name + "-chores", platform.scheduler(), clock, health::failed);
 
     int max = parts.configured().maxQueueSize();
     capacity =
         store
             .recheckEvery()
-            .<QueueCapacity>map(period -> new SharedCapacity(max, period, clock, housekeeper::wake))
+            .<QueueCapacity>map(period -> new SharedCapacity(max, period, clock, chores::wake))
             .orElseGet(() -> new QueueCapacity(max));
     wakeups = new HandlerWakeups(capacity::isFull);
     gate = new SendGate(clock, !store.outlastsProcess());
@@ -157,26 +155,15 @@ public final class Engine {
     overflow = new OverflowLog(log, clock, counters, capacity, events, adviser, this::reading);
     retention = parts.retention();
     deadCount = new DeadLetterCount(log, store.deadLetters(), retention.maxDeadLetters());
-    intake =
-        new Intake(
-            name,
-            queue,
-            health,
-            capacity,
-            deadCount,
-            overflow,
-            wakeups,
-            counters,
-            housekeeper::insist);
+    intake = new Intake(name, health, capacity, deadCount, overflow, wakeups);
     deadMoves = new DeadLetterMoves(store.deadLetters(), deadCount, capacity, wakeups, counters);
     deadJobs =
-        new DeadLetterJobs(
-            log, store.deadLetters(), store.settings(), deadMoves, housekeeper::wake);
+        new DeadLetterJobs(log, store.deadLetters(), store.settings(), deadMoves, chores::wake);
     deadLetters = new DeadLetterBox(name, store.deadLetters(), deadMoves, deadJobs);
     pause = new StoredPause(log, store.settings(), gate, handlers);
-    upkeep = new QueueUpkeep(queue, health, capacity, wakeups, events, clock);
+    queueChores = new QueueChores(queue, health, capacity, wakeups, events, clock);
     accounts =
-        new EndingAccounts(name, capacity, counters, deadCount, wakeups, events, pump, deaths);
+        new CompletionCounter(name, capacity, counters, deadCount, wakeups, events, pump, deaths);
   }
 
   public String name() {
@@ -203,7 +190,7 @@ public final class Engine {
    */
   public void start(CompletionStage<?> applicationReady) {
     tuning.warnOfManyHandlers(configured());
-    housekeeper.insist(
+    chores.retryUntilDone(
         () -> {
           store.open(accounts, retention);
           readDecisions();
@@ -212,15 +199,15 @@ public final class Engine {
           pump.lookForLeftovers();
           applicationReady.thenRun(this::proceed);
         });
-    housekeeper.add(upkeep::count);
-    housekeeper.every(ROUND, upkeep::probe);
-    housekeeper.every(ROUND.multipliedBy(10), store.queue()::check);
+    chores.add(queueChores::count);
+    chores.every(ROUND, queueChores::probe);
+    chores.every(ROUND.multipliedBy(10), store.queue()::check);
     store.recheckEvery().ifPresent(this::followOtherNodes);
-    housekeeper.inRounds(ROUND, upkeep::expire);
-    housekeeper.every(ROUND, upkeep::measure);
-    housekeeper.inRounds(ROUND, deadMoves::expire);
-    housekeeper.add(deadJobs::step);
-    housekeeper.start();
+    chores.inRounds(ROUND, queueChores::expire);
+    chores.every(ROUND, queueChores::measure);
+    chores.inRounds(ROUND, deadMoves::expire);
+    chores.add(deadJobs::step);
+    chores.start();
     adviser.observe(reading());
     platform.watchdog().watch(check);
     handlers.start();
@@ -231,53 +218,9 @@ public final class Engine {
     start(CompletableFuture.completedStage(true));
   }
 
-  /**
-   * Stores all of the messages or none, waiting up to {@code wait} for room.
-   *
-   * @return their ids, or null if there was no room
-   */
-  public @Nullable List<String> add(List<Envelope> envelopes, Duration wait) {
-    return intake.add(envelopes, wait);
-  }
-
-  /** Like {@link #add}, inside the caller's transaction. */
-  public @Nullable StagedSend<List<String>> stage(List<Envelope> envelopes, Duration wait) {
-    return intake.stage(envelopes, wait);
-  }
-
-  /** The withdrawal of one message. */
-  public Withdrawal<Cancellation> cancel(String id) {
-    return store.queue().cancel(id);
-  }
-
-  /** The withdrawal of the unsent messages of one matter. */
-  public Withdrawal<Cancellation> cancelAbout(String about) {
-    return store.queue().cancelAbout(about);
-  }
-
-  /** Runs work on the store. If that fails, it is repeated until it has worked. */
-  public void insist(Runnable work) {
-    housekeeper.insist(work);
-  }
-
-  /** Sets slots aside, so many of them as if for bulk messages; null if there is no room. */
-  public @Nullable Reservation reserve(int count, int bulk, boolean urgent) {
-    return intake.reserve(count, bulk, urgent);
-  }
-
-  /** Counts messages that {@link #reserve} had no room for. */
-  public void refused(int count) {
-    intake.refused(count);
-  }
-
-  /** Makes a call of its store for a caller, and notes a failure unless it is that call's alone. */
-  public <T extends @Nullable Object> T watchingStore(Supplier<T> call) {
-    return health.watching(call);
-  }
-
-  /** Says which limit has just refused a message. */
-  public QueueFullException refusal(boolean bulk) {
-    return intake.refusal(bulk);
+  /** Where its messages come in. */
+  public Intake intake() {
+    return intake;
   }
 
   /** Sets a slot aside for a message from another notifier, and returns false if there is none. */
@@ -294,7 +237,7 @@ public final class Engine {
 
   /** Where a message stands, here or with the fallback that took it. */
   public Optional<MessageStatus> status(String id) {
-    Optional<MessageStatus> status = store.history().status(id);
+    Optional<MessageStatus> status = store.status(id);
     FallbackTarget fallback = policy.fallback();
     return status.isPresent() || fallback == null ? status : fallback.status(id);
   }
@@ -354,8 +297,8 @@ public final class Engine {
         counts(),
         size,
         handlers.busy(),
-        size == 0 ? Map.of() : upkeep.depths(),
-        size == 0 ? Map.of() : upkeep.oldestMillis(),
+        size == 0 ? Map.of() : queueChores.depths(),
+        size == 0 ? Map.of() : queueChores.oldestMillis(),
         gate.isPaused(),
         deadCount.get(),
         deadCount.max(),
@@ -392,7 +335,7 @@ public final class Engine {
 
   /** Why the store or the threads are broken; null while they work. */
   public @Nullable String fault() {
-    if (handlers.isBroken() || housekeeper.isBroken() || platform.watchdog().isBroken()) {
+    if (handlers.isBroken() || chores.isBroken() || platform.watchdog().isBroken()) {
       return "One of its threads could not be started, or was ended by the server";
     }
     return health.fault();
@@ -431,7 +374,7 @@ public final class Engine {
 
   public void awaitStop() {
     handlers.awaitStop();
-    housekeeper.stop(gate.forLastTurn());
+    chores.stop(gate.forLastTurn());
     platform.watchdog().unwatch(check);
     events.stop(gate::forLastTurn);
     sparseLogs.forEach(sparse -> sparse.flush(true));
@@ -444,9 +387,9 @@ public final class Engine {
   }
 
   private void followOtherNodes(Duration period) {
-    housekeeper.every(period, this::readDecisions);
-    housekeeper.every(period.multipliedBy(10), deadCount::recount);
-    housekeeper.every(period.multipliedBy(5), pump::lookForLeftovers);
+    chores.every(period, this::readDecisions);
+    chores.every(period.multipliedBy(10), deadCount::recount);
+    chores.every(period.multipliedBy(5), pump::lookForLeftovers);
   }
 
   private void readDecisions() {

@@ -8,95 +8,118 @@ import dev.tidings.engine.capacity.OverflowLog;
 import dev.tidings.engine.capacity.QueueCapacity;
 import dev.tidings.engine.deadletter.DeadLetterCount;
 import dev.tidings.engine.handler.HandlerWakeups;
-import dev.tidings.engine.stats.Count;
-import dev.tidings.engine.stats.Counters;
 import dev.tidings.engine.store.Admission;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.engine.store.MessageQueue;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.StoreHealth;
+import dev.tidings.engine.store.Submission;
+import dev.tidings.engine.store.Transaction;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Accepts messages: reserves their slots, stores them, and tells the handlers. */
-final class Intake {
+/** Accepts messages for one notifier: reserves their slots, stores them, and tells the handlers. */
+public final class Intake {
   private final String notifier;
-  private final MessageQueue queue;
   private final StoreHealth health;
   private final QueueCapacity capacity;
   private final DeadLetterCount deadLetters;
   private final OverflowLog overflow;
   private final HandlerWakeups wakeups;
-  private final Counters counters;
-  private final Consumer<Runnable> insist;
   private volatile @Nullable String closedBecause;
 
-  /** {@code insist} runs work on the store, and repeats it until that has worked. */
+  /**
+   * The answer to one call.
+   *
+   * @param ids as in {@link Admission}; none if there was no room
+   * @param refusal says which limit was met, if one was
+   */
+  public record Answer(List<String> ids, @Nullable Supplier<QueueFullException> refusal) {
+    public List<String> orThrow() {
+      if (refusal != null) {
+        throw refusal.get();
+      }
+      return ids;
+    }
+  }
+
+  /** What one call asks of one notifier. */
+  private static final class Demand {
+    final Intake intake;
+    int count;
+
+    /** Those without a key. One with a key may be a repeat, which needs no slot. */
+    int certain;
+
+    int bulk;
+    boolean urgent;
+
+    /** Whether one has a time of its own, which a waiting handler does not know of. */
+    boolean timed;
+
+    int granted;
+
+    Demand(Intake intake) {
+      this.intake = intake;
+    }
+  }
+
   Intake(
       String notifier,
-      MessageQueue queue,
       StoreHealth health,
       QueueCapacity capacity,
       DeadLetterCount deadLetters,
       OverflowLog overflow,
-      HandlerWakeups wakeups,
-      Counters counters,
-      Consumer<Runnable> insist) {
+      HandlerWakeups wakeups) {
     this.notifier = notifier;
-    this.queue = queue;
     this.health = health;
     this.capacity = capacity;
     this.deadLetters = deadLetters;
     this.overflow = overflow;
     this.wakeups = wakeups;
-    this.counters = counters;
-    this.insist = insist;
   }
 
-  @Nullable List<String> add(List<Envelope> envelopes, Duration wait) {
-    return whenRoom(envelopes, wait, this::tryAdd);
+  /** Stores all of the messages or none, waiting up to {@code wait} for room. */
+  public Answer add(Transaction transaction, List<Envelope> envelopes, Duration wait) {
+    return add(transaction, Submission.of(notifier, envelopes), name -> this, wait);
   }
 
-  @Nullable StagedSend<List<String>> stage(List<Envelope> envelopes, Duration wait) {
-    return whenRoom(envelopes, wait, this::tryStage);
-  }
-
-  /** Sets slots aside, so many of them as if for bulk messages; null if there is no room. */
-  @Nullable Reservation reserve(int count, int bulk, boolean urgent) {
-    if (reserve(count, count, bulk) == QueueCapacity.REFUSED) {
-      return null;
+  /** The same for messages of any notifiers of this one's store, which {@code intakes} finds. */
+  public Answer add(
+      Transaction transaction,
+      Submission submission,
+      Function<String, Intake> intakes,
+      Duration wait) {
+    Collection<Demand> demands = demandsOf(submission, intakes);
+    long patience = Math.max(0, TimeUnit.NANOSECONDS.convert(wait));
+    long start = System.nanoTime();
+    while (true) {
+      List<String> ids = tryAdd(transaction, submission, demands);
+      if (ids != null) {
+        return new Answer(ids, null);
+      }
+      Demand unmet = demands.stream().filter(it -> it.granted < it.count).findFirst().orElseThrow();
+      if (!unmet.intake.awaitRoom(patience - (System.nanoTime() - start), unmet.bulk > 0)) {
+        unmet.intake.overflow.refused(unmet.count);
+        return new Answer(List.of(), () -> unmet.intake.refusal(unmet.bulk > 0));
+      }
     }
-    return new Reservation(
-        queued -> {
-          counters.add(Count.ACCEPTED, queued ? count : 0);
-          capacity.settle(count, count);
-          wakeups.signal(urgent);
-        },
-        () -> capacity.settle(count, 0));
   }
 
-  /** Counts messages that {@link #reserve} had no room for. */
-  void refused(int count) {
-    overflow.refused(count);
-  }
-
-  /** Says which limit has just refused a message. */
-  QueueFullException refusal(boolean bulk) {
-    if (deadLetters.isFull()) {
-      String limit = "it keeps %d dead letters, and MaxDeadLetters is %d. Replay or discard them";
-      return new QueueFullException(
-          notifier, capacity.max(), limit.formatted(deadLetters.get(), deadLetters.max()));
+  /** Does the work while no slot is free. */
+  public <T> T whileFull(Supplier<T> work) {
+    int rest = capacity.reserve(0, Integer.MAX_VALUE);
+    try {
+      return work.get();
+    } finally {
+      capacity.settle(rest, 0);
     }
-    if (bulk && !capacity.isFull()) {
-      String limit = "bulk messages are refused from %d on, which is 80%% of MaxQueueSize";
-      return new QueueFullException(notifier, capacity.max(), limit.formatted(capacity.bulkMax()));
-    }
-    return new QueueFullException(notifier, capacity.max());
   }
 
   /** Reserves one slot for a message that is already accepted elsewhere. */
@@ -120,84 +143,52 @@ final class Intake {
     closedBecause = null;
   }
 
-  private @Nullable List<String> tryAdd(List<Envelope> envelopes) {
-    int room = reserve(envelopes);
-    if (room == QueueCapacity.REFUSED) {
-      return null;
+  private static Collection<Demand> demandsOf(
+      Submission submission, Function<String, Intake> intakes) {
+    Map<String, Demand> demands = new TreeMap<>();
+    for (Submission.Entry entry : submission.entries()) {
+      Message message = entry.envelope().message();
+      if (entry.step().skipped() == null) {
+        Demand demand =
+            demands.computeIfAbsent(entry.notifier(), it -> new Demand(intakes.apply(it)));
+        demand.count++;
+        demand.certain += message.key() == null && submission.key() == null ? 1 : 0;
+        demand.bulk += entry.isBulk() ? 1 : 0;
+        demand.urgent |= message.priority() == Priority.URGENT;
+        demand.timed |= message.notBefore() != null || entry.step().delayMillis() > 0;
+      }
     }
+    return demands.values();
+  }
+
+  private @Nullable List<String> tryAdd(
+      Transaction transaction, Submission submission, Collection<Demand> demands) {
+    Map<String, Integer> room = new HashMap<>();
     Admission admission = null;
     try {
-      admission = health.watching(() -> queue.add(envelopes, room));
+      for (Demand demand : demands) {
+        demand.granted = demand.intake.reserve(demand);
+        if (demand.granted == QueueCapacity.REFUSED) {
+          return null;
+        }
+        room.put(demand.intake.notifier, demand.granted);
+      }
+      admission = health.watching(() -> transaction.add(submission, room));
+      return admission == null ? null : admission.ids();
     } finally {
-      capacity.settle(room, admission == null ? 0 : admission.stored());
-    }
-    if (admission == null) {
-      return null;
-    }
-    if (admission.stored() > 0) {
-      health.wrote();
-    }
-    queued(Haste.of(envelopes), admission.queued());
-    return admission.ids();
-  }
-
-  private @Nullable StagedSend<List<String>> tryStage(List<Envelope> envelopes) {
-    int room = reserve(envelopes);
-    if (room == QueueCapacity.REFUSED) {
-      return null;
-    }
-    Staged<Admission> staged = null;
-    try {
-      staged = health.watching(() -> queue.stage(envelopes, room));
-    } finally {
-      capacity.settle(room - (staged == null ? 0 : staged.result().stored()), 0);
-    }
-    if (staged == null) {
-      return null;
-    }
-    wakeups.grew(0);
-    return follow(staged, Haste.of(envelopes));
-  }
-
-  private StagedSend<List<String>> follow(Staged<Admission> staged, Haste haste) {
-    int held = staged.result().stored();
-    Runnable commit =
-        () -> {
-          int count = staged.commit();
-          capacity.settle(held, held);
-          queued(haste, count);
-        };
-    Runnable abort = () -> capacity.settle(held, held - staged.abort());
-    Runnable doubt =
-        () -> {
-          int letters = staged.doubt();
-          counters.add(Count.ACCEPTED, letters);
-          capacity.settle(held, held - letters);
-        };
-    return new StagedSend<>(
-        staged.result().ids(),
-        () -> insist.accept(commit),
-        () -> insist.accept(abort),
-        () -> insist.accept(doubt));
-  }
-
-  private void queued(Haste haste, int count) {
-    counters.add(Count.ACCEPTED, count);
-    wakeups.grew(count);
-    if (haste != Haste.NONE) {
-      wakeups.signal(haste == Haste.URGENT);
+      for (Demand demand : demands) {
+        String name = demand.intake.notifier;
+        int stored = admission == null ? 0 : admission.stored().getOrDefault(name, 0);
+        demand.intake.settle(transaction, demand, room.getOrDefault(name, 0), stored);
+      }
     }
   }
 
-  /** A message with a key may be a repeat, which needs no slot. */
-  private int reserve(List<Envelope> envelopes) {
-    int certain = count(envelopes, message -> message.key() == null);
-    return reserve(certain, envelopes.size(), bulk(envelopes));
-  }
-
-  private int reserve(int least, int most, int bulk) {
+  private int reserve(Demand demand) {
     int room =
-        deadLetters.isFull() ? capacity.reserve(least, 0) : capacity.reserve(least, most, bulk);
+        deadLetters.isFull()
+            ? capacity.reserve(demand.certain, 0)
+            : capacity.reserve(demand.certain, demand.count, demand.bulk);
     String reason = closedBecause;
     if (reason != null) {
       capacity.settle(Math.max(0, room), 0);
@@ -206,51 +197,49 @@ final class Intake {
     return room;
   }
 
-  private static int bulk(List<Envelope> envelopes) {
-    return count(envelopes, message -> message.priority() == Priority.BULK);
-  }
-
-  private static int count(List<Envelope> envelopes, Predicate<Message> test) {
-    int count = 0;
-    for (Envelope envelope : envelopes) {
-      count += test.test(envelope.message()) ? 1 : 0;
+  /** The slots of new messages stay reserved until their transaction has ended. */
+  private void settle(Transaction transaction, Demand demand, int reserved, int stored) {
+    if (reserved > stored) {
+      capacity.settle(reserved - stored, 0);
     }
-    return count;
+    if (stored > 0) {
+      health.wrote();
+      wakeups.grew(0);
+      transaction.afterEnd(
+          kept -> {
+            capacity.settle(stored, kept ? stored : 0);
+            wakeups.grew(kept ? stored : 0);
+            if (kept && (demand.urgent || demand.timed)) {
+              wakeups.signal(demand.urgent);
+            }
+          });
+    }
   }
 
-  private <T> @Nullable T whenRoom(
-      List<Envelope> envelopes, Duration wait, Function<List<Envelope>, @Nullable T> accept) {
-    long patience = Math.max(0, TimeUnit.NANOSECONDS.convert(wait));
-    long start = System.nanoTime();
-    T accepted = accept.apply(envelopes);
+  /** Returns whether it is worth trying again. */
+  private boolean awaitRoom(long nanos, boolean bulk) {
+    if (nanos <= 0 || deadLetters.isFull()) {
+      return false;
+    }
     try {
-      for (long left = patience;
-          accepted == null && left > 0 && !deadLetters.isFull();
-          left = patience - (System.nanoTime() - start)) {
-        capacity.awaitRoom(left, bulk(envelopes) > 0);
-        accepted = accept.apply(envelopes);
-      }
+      capacity.awaitRoom(nanos, bulk);
+      return true;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+      return false;
     }
-    if (accepted == null) {
-      overflow.refused(envelopes.size());
-    }
-    return accepted;
   }
 
-  /** Whether handlers must look at new messages before a window is full. */
-  private enum Haste {
-    NONE,
-    /** One has a time of its own. */
-    TIMED,
-    URGENT;
-
-    static Haste of(List<Envelope> envelopes) {
-      if (count(envelopes, message -> message.priority() == Priority.URGENT) > 0) {
-        return URGENT;
-      }
-      return count(envelopes, message -> message.notBefore() != null) > 0 ? TIMED : NONE;
+  private QueueFullException refusal(boolean bulk) {
+    if (deadLetters.isFull()) {
+      String limit = "it keeps %s dead letters, and MaxDeadLetters is %s. Replay or discard them";
+      return new QueueFullException(
+          notifier, capacity.max(), limit.formatted(deadLetters.get(), deadLetters.max()));
     }
+    if (bulk && !capacity.isFull()) {
+      String limit = "bulk messages are refused from %s on, which is 80%% of MaxQueueSize";
+      return new QueueFullException(notifier, capacity.max(), limit.formatted(capacity.bulkMax()));
+    }
+    return new QueueFullException(notifier, capacity.max());
   }
 }

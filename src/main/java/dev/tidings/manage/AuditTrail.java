@@ -50,7 +50,7 @@ final class AuditTrail {
           actor,
           "cancel",
           notifier,
-          "%s: %d cancelled, %d too late".formatted(subject, result.cancelled(), result.tooLate()));
+          "%s: %s cancelled, %s too late".formatted(subject, result.cancelled(), result.tooLate()));
     }
   }
 

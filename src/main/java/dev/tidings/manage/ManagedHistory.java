@@ -3,6 +3,7 @@ package dev.tidings.manage;
 import dev.tidings.History;
 import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
+import dev.tidings.StoreUnavailableException;
 import dev.tidings.runtime.HistoryPages;
 import dev.tidings.runtime.NotifierRegistry;
 import java.util.ArrayList;
@@ -35,7 +36,12 @@ public final class ManagedHistory {
           List<History.Page> pages = new ArrayList<>();
           Stream.of(query.to(text), query.person(text), query.about(text), query.noticeId(id))
               .forEach(one -> pages.add(history.search(one)));
-          pages.add(new History.Page(history.find(id).filter(query::fits).stream().toList(), null));
+          try {
+            pages.add(
+                new History.Page(history.find(id).filter(query::fits).stream().toList(), null));
+          } catch (StoreUnavailableException e) {
+            // The other pages name the store.
+          }
           return HistoryPages.merge(pages, query.limit());
         });
   }
@@ -56,7 +62,7 @@ public final class ManagedHistory {
         actor,
         "forget",
         null,
-        "%s: %d messages, %d dead letters, %d entries, %d edited"
+        "%s: %s messages, %s dead letters, %s entries, %s edited"
             .formatted(
                 who, erased.messages(), erased.deadLetters(), erased.entries(), erased.edited()));
     return erased;

@@ -3,56 +3,94 @@ package dev.tidings.runtime;
 import dev.tidings.History;
 import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
-import dev.tidings.engine.store.Withdrawal;
+import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.runtime.transaction.CallerTransaction;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.MessageStore;
 import dev.tidings.text.Spelling;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** The history of all of an application's stores, as one. */
+/**
+ * The history of all of an application's stores, as one.
+ *
+ * @param stores by their names
+ */
 record ApplicationHistory(
-    Supplier<List<StoreFactory>> stores,
-    Consumer<Runnable> insist,
+    Supplier<Map<String, MessageStore>> stores,
     Supplier<? extends Collection<RunningNotifier>> notifiers,
     CallerTransaction transaction)
     implements History {
 
-  /** Each store's page is whole down to its own cursor, so the merged one ends at the highest. */
   @Override
   public Page search(HistoryQuery query) {
     String to = query.to();
     Set<String> addresses = to == null ? Set.of() : spellings(to);
-    List<Page> pages =
-        stores.get().stream().map(store -> store.history().search(query, addresses)).toList();
+    List<Page> pages = new ArrayList<>();
+    List<StoreUnavailableException> failures = new ArrayList<>();
+    stores
+        .get()
+        .forEach(
+            (name, store) -> {
+              try {
+                pages.add(store.history().search(query, addresses));
+              } catch (StoreUnavailableException e) {
+                failures.add(e);
+                pages.add(new Page(List.of(), null, List.of(name)));
+              }
+            });
+    if (!failures.isEmpty() && failures.size() == pages.size()) {
+      throw failures.get(0);
+    }
     return HistoryPages.merge(pages, query.limit());
   }
 
+  /** Stores that are known to be down are asked last, since they may be slow to say so. */
   @Override
   public Optional<HistoryEntry> find(String id) {
-    return stores.get().stream()
-        .flatMap(store -> store.history().find(Spelling.trim(id)).stream())
-        .findFirst();
+    Set<String> down =
+        notifiers.get().stream()
+            .filter(notifier -> notifier.engine().fault() != null)
+            .map(notifier -> notifier.definition().store())
+            .collect(Collectors.toSet());
+    List<Map.Entry<String, MessageStore>> all = new ArrayList<>(stores.get().entrySet());
+    all.sort(Comparator.comparing(store -> down.contains(store.getKey())));
+    StoreUnavailableException failure = null;
+    for (Map.Entry<String, MessageStore> store : all) {
+      try {
+        Optional<HistoryEntry> entry = store.getValue().history().find(Spelling.trim(id));
+        if (entry.isPresent()) {
+          return entry;
+        }
+      } catch (StoreUnavailableException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    return Optional.empty();
   }
 
   @Override
   public Erased forget(Who who) {
     String person = who.person();
-    Erased erased = Erased.NOTHING;
-    for (StoreFactory store : stores.get()) {
-      Withdrawal<Erased> erasure =
-          person != null
-              ? store.forgetPerson(Spelling.trim(person))
-              : store.forgetAddress(spellings(Objects.requireNonNull(who.address())));
-      erased = erased.plus(transaction.withdraw(erasure, insist, Erased.NOTHING));
-    }
-    return erased;
+    Selector selector =
+        person != null
+            ? new Selector.ByPerson(Spelling.trim(person))
+            : Selector.ByAddress.of(spellings(Objects.requireNonNull(who.address())));
+    return stores.get().values().stream()
+        .map(store -> transaction.join(store, it -> it.forget(selector), () -> Erased.NOTHING))
+        .reduce(Erased.NOTHING, Erased::plus);
   }
 
   /** The address as typed, and as each transport would store it, such as with its country code. */

@@ -1,15 +1,12 @@
 package dev.tidings.runtime;
 
 import dev.tidings.StoreUnavailableException;
-import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.table.AuditTable;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.IdRange;
-import dev.tidings.store.table.Ids;
-import dev.tidings.store.table.JoiningDatabase;
+import dev.tidings.engine.store.AuditEntry;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.StoredAudit;
+import dev.tidings.store.sql.Database;
 import dev.tidings.text.Spelling;
-import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,38 +22,30 @@ public final class AuditLog {
   private static final int MAX_NAME = 190;
   private static final int MAX_SUBJECT = 990;
 
-  private final Ids ids = new Ids(Clock.SYSTEM);
-  private final Supplier<List<StoreFactory>> stores;
-
-  /** One deed. The notifier and the subject may be empty. */
-  public record Entry(
-      String id, Instant at, String actor, String action, String notifier, String subject) {}
+  private final Supplier<Collection<MessageStore>> stores;
 
   /** Newest first. {@code next} is the {@code after} of the following page; null on the last. */
-  public record Page(List<Entry> items, @Nullable String next) {}
+  public record Page(List<AuditEntry> items, @Nullable String next) {}
 
-  AuditLog(Supplier<List<StoreFactory>> stores) {
+  AuditLog(Supplier<Collection<MessageStore>> stores) {
     this.stores = stores;
   }
 
   /**
-   * Stores a deed, whatever the caller's transaction does. No text may hold a secret, content or an
-   * address. An application with no notifier has no store, and so no record.
+   * Stores an action, whatever the caller's transaction does. No text may hold a secret, content or
+   * an address. An application with no notifier has no store, and so no record.
    *
    * @throws StoreUnavailableException if no store can take it
    */
   public void record(String actor, String action, String notifier, String subject) {
-    AuditTable.Row row =
-        new AuditTable.Row(
-            ids.next(),
+    StoreUnavailableException failure = null;
+    for (StoredAudit audit : audits()) {
+      try {
+        audit.add(
             Spelling.oneLine(actor, MAX_NAME),
             Spelling.oneLine(action, MAX_NAME),
             Spelling.oneLine(notifier, MAX_NAME),
             Spelling.oneLine(subject, MAX_SUBJECT));
-    StoreUnavailableException failure = null;
-    for (Database database : databases()) {
-      try {
-        database.run(tables -> tables.audit().insert(row));
         return;
       } catch (StoreUnavailableException e) {
         failure = e;
@@ -72,35 +61,23 @@ public final class AuditLog {
     if (limit < 1 || limit > MAX_PAGE) {
       throw new IllegalArgumentException("limit is " + limit + "; it must be 1 to " + MAX_PAGE);
     }
-    String before = after == null ? IdRange.ALL.before() : Ids.comparable(after);
-    List<Entry> items =
-        databases().stream()
-            .flatMap(
-                database ->
-                    database.call(tables -> tables.audit().before(before, limit + 1)).stream())
-            .map(
-                it ->
-                    new Entry(
-                        it.id(),
-                        Ids.time(it.id()),
-                        it.actor(),
-                        it.action(),
-                        it.notifier(),
-                        it.subject()))
-            .sorted(Comparator.comparing(Entry::id).reversed())
+    List<AuditEntry> items =
+        audits().stream()
+            .flatMap(audit -> audit.before(after, limit + 1).stream())
+            .sorted(Comparator.comparing(AuditEntry::id).reversed())
             .toList();
     return items.size() > limit
         ? new Page(items.subList(0, limit), items.get(limit - 1).id())
         : new Page(items, null);
   }
 
-  /** One that nodes share first, and the heap last. */
-  private List<Database> databases() {
+  /** That of a store which nodes share first, and that in memory last. */
+  private List<StoredAudit> audits() {
     return stores.get().stream()
-        .map(StoreFactory::database)
         .sorted(
-            Comparator.comparing((Database it) -> !(it instanceof JoiningDatabase))
-                .thenComparing(it -> !it.outlastsProcess()))
+            Comparator.comparing((MessageStore it) -> !(it.database() instanceof Database.Shared))
+                .thenComparing(it -> !it.database().outlastsProcess()))
+        .map(MessageStore::audit)
         .toList();
   }
 }

@@ -23,8 +23,10 @@ public final class HistoryPages {
     pages.forEach(page -> page.items().forEach(entry -> byId.put(entry.id(), entry)));
     List<HistoryEntry> items =
         List.copyOf(byId.tailMap(cursor == null ? "" : cursor, true).descendingMap().values());
+    List<String> unavailable =
+        pages.stream().flatMap(page -> page.unavailable().stream()).distinct().toList();
     return items.size() > limit
-        ? new History.Page(items.subList(0, limit), items.get(limit - 1).id())
-        : new History.Page(items, cursor);
+        ? new History.Page(items.subList(0, limit), items.get(limit - 1).id(), unavailable)
+        : new History.Page(items, cursor, unavailable);
   }
 }

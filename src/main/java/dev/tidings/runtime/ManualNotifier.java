@@ -5,7 +5,6 @@ import dev.tidings.Message;
 import dev.tidings.Notifier;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.Engine;
-import dev.tidings.engine.Reservation;
 import dev.tidings.engine.event.EventObservers;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
@@ -23,8 +22,8 @@ import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.runtime.transaction.CallerTransaction;
 import dev.tidings.spi.Progress;
 import dev.tidings.spi.Transport;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.memory.MemoryStores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * A real engine on a memory store of its own, in which the caller takes the place of the threads
@@ -54,7 +54,7 @@ public final class ManualNotifier {
       };
 
   private final ManualScheduler scheduler = new ManualScheduler();
-  private final StoreFactory stores = MemoryStores.open(Clock.SYSTEM, null);
+  private final MessageStore stores = MemoryStores.open(Clock.SYSTEM, null);
   private final MessageQueue queue;
   private final Engine engine;
   private final Notifier sender;
@@ -79,32 +79,24 @@ public final class ManualNotifier {
             new Platform(Clock.SYSTEM, scheduler, new Watchdog(scheduler), () -> 0));
     // The application is never ready, so the engine only accepts.
     engine.start(new CompletableFuture<Void>());
-    sender = new QueuedNotifier(engine, ManualNotifier::timeless, CallerTransaction.NONE);
+    sender = new QueuedNotifier(engine, stores, ManualNotifier::timeless, CallerTransaction.NONE);
   }
 
   /** The history of all of these, as one. */
   public static History historyOf(Supplier<List<ManualNotifier>> notifiers) {
     return new ApplicationHistory(
-        () -> notifiers.get().stream().map(it -> it.stores).toList(),
-        Runnable::run,
+        () ->
+            notifiers.get().stream()
+                .collect(Collectors.toMap(it -> it.engine.name(), it -> it.stores)),
         List::of,
         CallerTransaction.NONE);
   }
 
   /** Makes a caller's call, if {@code full} with no free slot, and then does the chores. */
   public <T> T call(boolean full, Function<Notifier, T> call) {
-    if (!full) {
-      T result = call.apply(sender);
-      scheduler.runAll();
-      return result;
-    }
-    int free = Math.max(0, maxQueueSize() - engine.reading().queueSize());
-    Optional<Reservation> rest = Optional.ofNullable(engine.reserve(free, 0, false));
-    try {
-      return call(false, call);
-    } finally {
-      rest.ifPresent(Reservation::unused);
-    }
+    T result = full ? engine.intake().whileFull(() -> call.apply(sender)) : call.apply(sender);
+    scheduler.runAll();
+    return result;
   }
 
   public int maxQueueSize() {

@@ -15,6 +15,7 @@ import dev.tidings.notice.Route;
 import dev.tidings.notice.UnsubscribeUrl;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Settings;
+import dev.tidings.store.MessageStore;
 import dev.tidings.template.Templates;
 import dev.tidings.text.Addresses;
 import dev.tidings.text.Spelling;
@@ -48,10 +49,10 @@ public final class NoticeCatalog {
   private final Map<String, Set<Class<?>>> records = new TreeMap<>();
   private final Map<String, Map<String, LiveChange>> applied = new HashMap<>();
   private final RunningNotifiers notifiers;
-  private final StoreFactories stores;
+  private final MessageStores stores;
   private final Templates templates;
 
-  NoticeCatalog(RunningNotifiers notifiers, StoreFactories stores, Templates templates) {
+  NoticeCatalog(RunningNotifiers notifiers, MessageStores stores, Templates templates) {
     this.notifiers = notifiers;
     this.stores = stores;
     this.templates = templates;
@@ -149,18 +150,24 @@ public final class NoticeCatalog {
     if (!problems.isEmpty()) {
       throw new InvalidSettingException(String.join(". ", problems));
     }
-    refresh();
+    all().forEach(this::refresh);
+  }
+
+  /** Has each notice's store look for the changes that other nodes make. */
+  void followOtherNodes() {
+    for (NoticeDefinition notice : all()) {
+      String name = notice.name();
+      stores.everySecond(messageStoreOf(notice), () -> refresh(get(name)));
+    }
   }
 
   /** Takes up stored changes: at the start, and then those that other nodes make. */
-  synchronized void refresh() {
-    for (NoticeDefinition notice : all()) {
-      if (!applied.containsKey(notice.name()) || storeFor(notice).recheckEvery().isPresent()) {
-        try {
-          load(notice, storeOf(notice).changes());
-        } catch (StoreUnavailableException e) {
-          // Its notifiers report that, and this is tried again.
-        }
+  private synchronized void refresh(NoticeDefinition notice) {
+    if (!applied.containsKey(notice.name()) || storeFor(notice).recheckEvery().isPresent()) {
+      try {
+        load(notice, storeOf(notice).changes());
+      } catch (StoreUnavailableException e) {
+        // Its notifiers report that, and this is tried again.
       }
     }
   }
@@ -293,7 +300,11 @@ public final class NoticeCatalog {
 
   /** Under a name that no notifier can have. */
   private Store storeFor(NoticeDefinition notice) {
+    return messageStoreOf(notice).open("!" + notice.name());
+  }
+
+  private MessageStore messageStoreOf(NoticeDefinition notice) {
     String first = notice.configured().route().notifiers().get(0);
-    return stores.of(notifiers.get(first).definition()).open("!" + notice.name());
+    return stores.of(notifiers.get(first).definition());
   }
 }

@@ -5,7 +5,7 @@ import dev.tidings.Message;
 import dev.tidings.Person;
 import dev.tidings.Telling;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.engine.store.NoticeBatch;
+import dev.tidings.engine.store.Submission;
 import dev.tidings.notice.PlannedMessage;
 import dev.tidings.notice.Planner;
 import dev.tidings.notice.UnsubscribeUrl;
@@ -46,19 +46,20 @@ final class NoticeMessages {
       return plan.skipped() == null;
     }
 
-    NoticeBatch.Entry entry() {
+    Submission.Entry entry() {
       long delay = Duration.between(plan.start(), plan.at()).toMillis();
-      return new NoticeBatch.Entry(
+      return new Submission.Entry(
           plan.notifier(),
           envelope,
-          route,
-          plan.step(),
-          plan.elseOf(),
-          plan.afterOf(),
-          delay,
-          plan.covered(),
-          plan.quiet(),
-          plan.skipped());
+          new Submission.RouteStep(
+              route,
+              plan.step(),
+              plan.elseOf(),
+              plan.afterOf(),
+              delay,
+              plan.covered(),
+              plan.quiet(),
+              plan.skipped()));
     }
   }
 
@@ -155,6 +156,9 @@ final class NoticeMessages {
     Message parts = telling.parts();
     Message.Builder message = Message.builder().data(parts.data()).about(parts.about());
     message.template(notice.templates().get(variant.notifier())).locale(variant.locale());
+    if (parts.replaces()) {
+      message.replaces();
+    }
     if (MAIL.contains(preparation.addressKind())) {
       parts.attachments().forEach(message::attach);
     }

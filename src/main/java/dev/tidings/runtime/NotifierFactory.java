@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class NotifierFactory {
   private final Platform platform;
   private final ThreadFactory threads;
-  private final StoreFactories stores;
+  private final MessageStores stores;
   private final Templates templates;
   private final Tracing tracing;
   private final EventObservers observers;
@@ -40,7 +40,7 @@ final class NotifierFactory {
   private final @Nullable LiveConfiguration live;
 
   /** Call it on a thread of the application, where the host's look-ups work. */
-  NotifierFactory(Host host, Platform platform, StoreFactories stores, Templates templates) {
+  NotifierFactory(Host host, Platform platform, MessageStores stores, Templates templates) {
     this.platform = platform;
     this.stores = stores;
     this.templates = templates;
@@ -83,7 +83,8 @@ final class NotifierFactory {
               return config.factory().open(context(config, settings, engine));
             });
     MessagePreparation preparation = new MessagePreparation(transport, templates, tracing);
-    Notifier sender = new QueuedNotifier(engine, preparation::prepare, transaction);
+    Notifier sender =
+        new QueuedNotifier(engine, stores.of(config), preparation::prepare, transaction);
     return new RunningNotifier(rotation, transport, preparation, engine, sender);
   }
 

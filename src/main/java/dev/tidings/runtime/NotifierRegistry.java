@@ -12,8 +12,8 @@ import dev.tidings.config.NotifierConfig;
 import dev.tidings.config.NotifierConfigs;
 import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.store.EncryptionStatus;
-import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Platform;
+import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Watchdog;
 import dev.tidings.runtime.host.ApplicationThreads;
 import dev.tidings.runtime.host.Host;
@@ -48,7 +48,7 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
   private final Watchdog watchdog;
   private final List<Watcher> watchers = new ArrayList<>();
   private final RunningNotifiers running;
-  private final StoreFactories stores;
+  private final MessageStores stores;
   private final RuntimeNotifiers added;
   private final Configuration configuration;
   private final History history;
@@ -75,7 +75,7 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
             host.clock(), scheduler, watchdog, () -> ThreadLocalRandom.current().nextDouble());
     Templates templates = new Templates(applicationLoader(), settings.templateDir().orElse(null));
     stores =
-        new StoreFactories(
+        new MessageStores(
             appName,
             settings.dataDir(),
             host,
@@ -86,10 +86,10 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
         new RunningNotifiers(new NotifierFactory(host, platform, stores, templates), watchers);
     this.configuration = configuration;
     CallerTransaction transaction = new CallerTransaction(host.callerTransactions());
-    history = new ApplicationHistory(stores::all, stores::insist, running::all, transaction);
+    history = new ApplicationHistory(stores::all, running::all, transaction);
     noticeCatalog = new NoticeCatalog(running, stores, templates);
     notices = new ApplicationNotices(noticeCatalog, running, stores, transaction, host.clock());
-    audit = new AuditLog(stores::all);
+    audit = new AuditLog(() -> stores.all().values());
     added = new RuntimeNotifiers(definitions, running, new RuntimeNotifierFile(folder()));
   }
 
@@ -111,12 +111,11 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
       running.launch(configured, () -> {});
       added.restore();
       noticeCatalog.start(configuration);
-      if (!noticeCatalog.all().isEmpty()) {
-        stores.everySecond("notices", noticeCatalog::refresh);
-      }
+
       warnOfUnusedKeys();
       stores.reportUnattended(running.definitions());
-      stores.startTidying();
+      stores.startChores();
+      noticeCatalog.followOtherNodes();
     } catch (RuntimeException | LinkageError e) {
       close();
       throw e;
@@ -129,7 +128,7 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
       stopped = true;
       running.stopAll(settings.stopTimeout());
       watchers.forEach(Watcher::close);
-      stores.stopTidying();
+      stores.stopChores();
       watchdog.stop();
       threads.close(Duration.ofSeconds(1));
     }
@@ -219,7 +218,7 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
   public synchronized void add(String name, Map<String, String> given, String actor) {
     requireRunning();
     added.add(name, given, actor);
-    stores.startTidying();
+    stores.startChores();
   }
 
   /** Stops a notifier that was added, and forgets its settings. Its dead letters stay stored. */

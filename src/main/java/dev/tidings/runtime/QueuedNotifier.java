@@ -6,10 +6,12 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.MessageStatus;
 import dev.tidings.Notifier;
-import dev.tidings.Priority;
 import dev.tidings.engine.Engine;
+import dev.tidings.engine.Intake;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.runtime.transaction.CallerTransaction;
+import dev.tidings.store.MessageStore;
 import dev.tidings.text.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,17 +19,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Hands a caller's messages to the engine, in the caller's transaction. */
 final class QueuedNotifier implements Notifier {
   private final Engine engine;
+  private final MessageStore store;
   private final Function<Message, Envelope> preparation;
   private final CallerTransaction transaction;
 
   QueuedNotifier(
-      Engine engine, Function<Message, Envelope> preparation, CallerTransaction transaction) {
+      Engine engine,
+      MessageStore store,
+      Function<Message, Envelope> preparation,
+      CallerTransaction transaction) {
     this.engine = engine;
+    this.store = store;
     this.preparation = preparation;
     this.transaction = transaction;
   }
@@ -39,13 +45,12 @@ final class QueuedNotifier implements Notifier {
 
   @Override
   public String send(Message message, Duration wait) {
-    return acceptOrThrow(List.of(preparation.apply(message)), wait).get(0);
+    return accept(List.of(preparation.apply(message)), wait).orThrow().get(0);
   }
 
   @Override
   public Optional<String> trySend(Message message) {
-    List<String> ids = accept(List.of(preparation.apply(message)), Duration.ZERO);
-    return ids == null ? Optional.empty() : Optional.of(ids.get(0));
+    return accept(List.of(preparation.apply(message)), Duration.ZERO).ids().stream().findFirst();
   }
 
   @Override
@@ -56,28 +61,26 @@ final class QueuedNotifier implements Notifier {
         envelopes.add(preparation.apply(message));
       } catch (InvalidMessageException e) {
         throw new InvalidMessageException(
-            "Message %d of %d: %s"
+            "Message %s of %s: %s"
                 .formatted(envelopes.size() + 1, messages.size(), e.getMessage()));
       }
     }
-    return envelopes.isEmpty() ? List.of() : acceptOrThrow(envelopes, Duration.ZERO);
+    return envelopes.isEmpty() ? List.of() : accept(envelopes, Duration.ZERO).orThrow();
   }
 
   @Override
   public Cancellation cancel(String id) {
-    return transaction.withdraw(
-        engine.cancel(Spelling.trim(id)), engine::insist, Cancellation.NONE);
+    return cancel(new Selector.ById(Spelling.trim(id), name()));
   }
 
   @Override
   public Cancellation cancelAbout(String about) {
-    return transaction.withdraw(
-        engine.cancelAbout(Spelling.trim(about)), engine::insist, Cancellation.NONE);
+    return cancel(new Selector.ByMatter(Spelling.trim(about), name()));
   }
 
   @Override
   public Notifier outsideTransaction() {
-    return new QueuedNotifier(engine, preparation, CallerTransaction.NONE);
+    return new QueuedNotifier(engine, store, preparation, CallerTransaction.NONE);
   }
 
   @Override
@@ -90,19 +93,16 @@ final class QueuedNotifier implements Notifier {
     return engine.deadLetters();
   }
 
-  private List<String> acceptOrThrow(List<Envelope> envelopes, Duration wait) {
-    List<String> ids = accept(envelopes, wait);
-    if (ids == null) {
-      throw engine.refusal(
-          envelopes.stream().anyMatch(it -> it.message().priority() == Priority.BULK));
-    }
-    return ids;
+  private Cancellation cancel(Selector selector) {
+    return transaction.join(store, it -> it.cancel(selector), () -> Cancellation.NONE);
   }
 
-  private @Nullable List<String> accept(List<Envelope> envelopes, Duration wait) {
+  private Intake.Answer accept(List<Envelope> envelopes, Duration wait) {
     return transaction.join(
-        () -> engine.add(envelopes, wait),
-        () -> engine.stage(envelopes, wait),
-        () -> envelopes.stream().map(envelope -> UUID.randomUUID().toString()).toList());
+        store,
+        it -> engine.intake().add(it, envelopes, wait),
+        () ->
+            new Intake.Answer(
+                envelopes.stream().map(any -> UUID.randomUUID().toString()).toList(), null));
   }
 }

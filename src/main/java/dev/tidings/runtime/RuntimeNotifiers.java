@@ -56,7 +56,7 @@ final class RuntimeNotifiers {
         running.remove(notifier, stopTimeout);
       }
       details =
-          "; it had %s. Dead letters left in its store: %d"
+          "; it had %s. Dead letters left in its store: %s"
               .formatted(notifier.definition().settings(), notifier.engine().deadLetterCount());
     }
     file.write(name, Map.of());

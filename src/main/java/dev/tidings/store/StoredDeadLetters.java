@@ -2,56 +2,38 @@ package dev.tidings.store;
 
 import dev.tidings.DeadLetter;
 import dev.tidings.Message;
-import dev.tidings.MessageState;
-import dev.tidings.Priority;
+import dev.tidings.engine.lifecycle.Event;
+import dev.tidings.engine.lifecycle.MessageRecord;
+import dev.tidings.engine.lifecycle.Phase;
 import dev.tidings.engine.store.DeadLetterStore;
 import dev.tidings.engine.store.UnreadableMessageException;
-import dev.tidings.store.ending.Announcements;
-import dev.tidings.store.ending.Endings;
-import dev.tidings.store.ending.Stops;
-import dev.tidings.store.table.Contents;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.IdRange;
-import dev.tidings.store.table.Ids;
-import dev.tidings.store.table.MessageRow;
-import dev.tidings.store.table.RowState;
-import dev.tidings.store.table.Stop;
-import dev.tidings.store.table.Tables;
-import dev.tidings.store.upkeep.ClockWatch;
+import dev.tidings.store.UnitOfWork.Locked;
+import dev.tidings.store.sql.Dialect.Locking;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** One notifier's dead letters. */
-record StoredDeadLetters(
-    String notifier,
-    Database database,
-    Contents contents,
-    Endings endings,
-    Stops stops,
-    Announcements announcements,
-    ClockWatch clock)
+record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
     implements DeadLetterStore {
-
   @Override
   public List<DeadLetter> page(String after, int limit) {
     String from = Ids.comparable(after);
-    return database.call(tables -> tables.messages().deadAfter(notifier, from, limit)).stream()
-        .map(contents::letter)
+    return storage.read(unit -> unit.queue().deadAfter(notifier, from, limit)).stream()
+        .map(row -> row.message().letter())
         .toList();
   }
 
   @Override
   public Optional<DeadLetter> find(String id) {
-    return database.call(tables -> read(tables, id)).map(contents::letter);
+    return storage.read(unit -> find(unit, id)).map(row -> row.message().letter());
   }
 
   @Override
   public Optional<Message> message(String id) {
-    Optional<byte[]> stored =
-        database.call(tables -> read(tables, id).map(row -> Contents.envelopeOf(tables, row)));
     try {
-      return stored.map(bytes -> contents.envelope(id, bytes).message());
+      return storage.read(unit -> find(unit, id).map(row -> unit.contents().read(row).message()));
     } catch (UnreadableMessageException e) {
       return Optional.empty();
     }
@@ -59,80 +41,75 @@ record StoredDeadLetters(
 
   @Override
   public int count() {
-    return database.call(tables -> tables.messages().countDead(notifier));
+    return storage.read(unit -> unit.queue().countDead(notifier));
   }
 
   @Override
   public int waitingAcceptedAfter(Instant time) {
     IdRange later = new IdRange(Ids.before(time.plusMillis(1)), IdRange.ALL.before());
-    return database.call(
-        tables -> tables.messages().ids(notifier, false, later, Integer.MAX_VALUE).size());
+    return storage.read(unit -> unit.queue().ids(notifier, false, later, Integer.MAX_VALUE).size());
   }
 
   @Override
   public int replay(List<String> ids) {
-    return database.call(
-        tables -> {
-          List<MessageRow> rows =
-              stops.enforce(tables, lock(tables, ids)).stream()
-                  .filter(row -> row.expiresAt > tables.now())
-                  .toList();
-          for (MessageRow row : rows) {
-            row.state = row.waitingState();
-            row.attempts = 0;
-            row.crashes = 0;
-
-            row.dueAt = Math.max(tables.now(), row.notBefore);
-          }
-          tables.messages().update(rows);
-          endings.reconsider(
-              tables, rows.stream().filter(row -> row.state == RowState.BLOCKED).toList(), false);
-          announcements.released(
-              tables, rows.stream().filter(row -> row.priority == Priority.URGENT).toList());
-          return rows.size();
-        });
+    return apply(unit -> lock(unit, ids), Event.Simple.REPLAYED);
   }
 
   @Override
   public int discard(List<String> ids) {
-    return database.call(
-        tables -> {
-          List<MessageRow> rows = lock(tables, ids);
-          endings.discard(tables, rows);
-          return rows.size();
-        });
+    return apply(unit -> lock(unit, ids), Event.Simple.DISCARDED);
   }
 
   @Override
   public int expire(int max) {
-    if (!clock.isSteady()) {
-      return 0;
+    return clock.isSteady() ? expire(Long.MAX_VALUE, max) : 0;
+  }
+
+  /** Like {@link #expire(int)}, for those whose time was up by this time already. */
+  int expire(long time, int max) {
+    return apply(
+        unit ->
+            unit.queue().lockStale(notifier, true, Math.min(time, unit.now()), max, id -> false),
+        Event.Simple.EXPIRED);
+  }
+
+  /** Discards some that died before this time and are not in doubt, and returns how many. */
+  int discardBefore(long time, int max) {
+    int count =
+        apply(
+            unit -> unit.queue().inPhase(notifier, Phase.DEAD, time, max, Locking.SKIP),
+            Event.Simple.DISCARDED);
+    if (count > 0) {
+      storage.tell(notifier, listener -> listener.outlived(count));
     }
-    return database.call(
-        tables -> {
-          List<MessageRow> stale = tables.messages().lockStale(notifier, true, max, id -> false);
-          endings.finish(tables, stale, MessageState.EXPIRED);
-          return stale.size();
+    return count;
+  }
+
+  /** Returns how many of the rows it has made anything else of than a dead letter. */
+  private int apply(Function<UnitOfWork, List<Row>> lock, Event event) {
+    return storage.write(
+        unit -> {
+          List<Locked> rows = unit.track(lock.apply(unit));
+          unit.applyRequests(rows);
+          List<Locked> letters = rows.stream().filter(row -> isOurs(row.message())).toList();
+          letters.forEach(row -> unit.apply(row, event));
+          return (int)
+              letters.stream().filter(row -> !row.message().phase().isDeadLetter()).count();
         });
   }
 
-  private Optional<MessageRow> read(Tables tables, String id) {
-    return ours(tables.messages().find(wellFormed(List.of(id)))).stream().findFirst();
+  /** One that a caller's open transaction has cancelled is passed over. */
+  private List<Row> lock(UnitOfWork unit, List<String> ids) {
+    return unit.queue().load(ids.stream().filter(Ids::isId).distinct().toList(), Locking.SKIP);
   }
 
-  /** Those of the ids that are this notifier's dead letters, which no other node can now take. */
-  private List<MessageRow> lock(Tables tables, List<String> ids) {
-    return ours(tables.messages().lock(wellFormed(ids)));
+  private Optional<Row> find(UnitOfWork unit, String id) {
+    return unit.find(Ids.isId(id) ? List.of(id) : List.of()).stream()
+        .filter(row -> isOurs(row.message()))
+        .findFirst();
   }
 
-  private List<MessageRow> ours(List<MessageRow> rows) {
-    return rows.stream()
-        .filter(row -> row.state.isDead() && row.notifier.equals(notifier))
-        .filter(row -> row.stop == Stop.NONE || row.stop == Stop.HELD)
-        .toList();
-  }
-
-  private static List<String> wellFormed(List<String> ids) {
-    return ids.stream().filter(Ids::isId).distinct().sorted().toList();
+  private boolean isOurs(MessageRecord message) {
+    return message.phase().isDeadLetter() && message.notifier().equals(notifier);
   }
 }

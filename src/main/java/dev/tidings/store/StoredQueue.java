@@ -1,162 +1,187 @@
 package dev.tidings.store;
 
-import dev.tidings.Cancellation;
-import dev.tidings.MessageState;
 import dev.tidings.Priority;
-import dev.tidings.engine.store.Admission;
+import dev.tidings.engine.lifecycle.Event;
+import dev.tidings.engine.lifecycle.MessageRecord;
+import dev.tidings.engine.lifecycle.Phase;
+import dev.tidings.engine.lifecycle.Request;
+import dev.tidings.engine.lifecycle.Review;
 import dev.tidings.engine.store.CallRefusedException;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
-import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.MessageQueue;
 import dev.tidings.engine.store.Settlement;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.WindowReport;
-import dev.tidings.engine.store.Withdrawal;
-import dev.tidings.store.claim.Claims;
-import dev.tidings.store.ending.Cancellations;
-import dev.tidings.store.ending.Effects;
-import dev.tidings.store.ending.Endings;
-import dev.tidings.store.ending.Settlements;
-import dev.tidings.store.ending.Stops;
-import dev.tidings.store.intake.Admissions;
-import dev.tidings.store.intake.Arrival;
-import dev.tidings.store.intake.Staging;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.Labels;
-import dev.tidings.store.table.MessageRow;
-import dev.tidings.store.table.Tables;
+import dev.tidings.store.UnitOfWork.Locked;
+import dev.tidings.store.sql.Dialect.Locking;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One notifier's queue.
- *
- * @param unguarded the database, also once a key is missing: attempts under way must still end
- */
-record StoredQueue(
-    String notifier,
-    Database database,
-    Database unguarded,
-    Admissions admissions,
-    Staging staging,
-    Claims claims,
-    DueMessages due,
-    Settlements settlements,
-    Cancellations cancellations,
-    Stops stops,
-    Endings endings)
-    implements MessageQueue {
+/** One notifier's queue. */
+record StoredQueue(Storage storage, String notifier) implements MessageQueue {
+  /** The most messages in a window, whatever {@code MessageWindow} is. */
+  private static final int MAX_WINDOW = 10_000;
 
-  @Override
-  public @Nullable Admission add(List<Envelope> envelopes, int room) {
-    List<Arrival> arrivals = admissions.prepare(notifier, envelopes);
-    BiFunction<Tables, Effects, Optional<Admission>> work =
-        (tables, effects) -> admissions.admit(tables, effects, arrivals, room);
-    return (Admissions.isLight(arrivals) ? staging.nowInGroup(work) : staging.now(work))
-        .orElse(null);
-  }
-
-  @Override
-  public @Nullable Staged<Admission> stage(List<Envelope> envelopes, int room) {
-    List<Arrival> arrivals = admissions.prepare(notifier, envelopes);
-    return staging
-        .stage((tables, effects) -> admissions.admit(tables, effects, arrivals, room))
-        .orElse(null);
-  }
+  /** Large enough to need fresh pages in each database. */
+  private static final int PROBE_BYTES = 16 * 1024;
 
   @Override
   public int size() {
-    return database.call(tables -> tables.messages().countWaiting(notifier));
+    return depths().values().stream().reduce(0, Integer::sum);
   }
 
   @Override
   public Map<Priority, Integer> depths() {
-    return database.call(tables -> tables.messages().depths(notifier));
+    return storage.read(unit -> unit.queue().depths(notifier));
   }
 
   @Override
   public Map<Priority, Long> oldestMillis() {
-    return database.call(
-        tables -> {
+    return storage.read(
+        unit -> {
           Map<Priority, Long> ages = new EnumMap<>(Priority.class);
           for (Priority priority : Priority.values()) {
-            OptionalLong first = tables.messages().firstDueAfter(notifier, priority, -1);
-            ages.put(priority, Math.max(0, tables.now() - first.orElse(Long.MAX_VALUE)));
+            long first = unit.queue().firstDueAfter(notifier, priority, -1).orElse(Long.MAX_VALUE);
+            ages.put(priority, Math.max(0, unit.now() - first));
           }
           return ages;
         });
   }
 
   @Override
-  public Withdrawal<Cancellation> cancel(String id) {
-    return staging.either((tables, effects) -> cancellations.cancel(tables, effects, notifier, id));
-  }
-
-  @Override
-  public Withdrawal<Cancellation> cancelAbout(String about) {
-    return staging.either(
-        (tables, effects) ->
-            cancellations.cancel(
-                tables,
-                effects,
-                Labels.canBe(about) ? tables.messages().inMatter(notifier, about) : List.of()));
-  }
-
-  @Override
   public Claim claim(int max, long patienceMillis) {
-    List<Priority> all = List.of(Priority.values());
-    return database.call(tables -> due.claim(tables, notifier, all, max, patienceMillis));
+    return claim(RowCodec.PRIORITIES, max, patienceMillis);
   }
 
   @Override
   public Claim claimUrgent(int max) {
-    return database.call(tables -> due.claim(tables, notifier, List.of(Priority.URGENT), max, 0));
+    return claim(List.of(Priority.URGENT), max, 0);
   }
 
   @Override
   public List<Settlement> record(List<WindowReport> reports) {
-    return unguarded.call(tables -> settlements.record(tables, reports));
+    return storage.writeWithoutKeys(unit -> new OutcomeWriter(unit).record(reports));
   }
 
   @Override
   public boolean renew(Claim.Window window, List<Claimed> messages) {
     List<String> ids = messages.stream().map(Claimed::id).toList();
-    return unguarded.call(tables -> claims.renew(tables, window.token(), ids));
+    return storage.writeWithoutKeys(unit -> storage.claims.renew(unit, window.token(), ids));
   }
 
   @Override
   public List<String> expire(int max) {
-    return database.call(
-        tables -> {
-          List<MessageRow> stale =
-              tables.messages().lockStale(notifier, false, max, claims::isTaken);
-          endings.finish(tables, stops.enforce(tables, stale), MessageState.EXPIRED);
-          return MessageRow.ids(stale);
+    return storage.write(
+        unit -> {
+          List<Row> stale =
+              unit.queue().lockStale(notifier, false, unit.now(), max, storage.claims::isTaken);
+          List<Locked> rows = unit.track(stale);
+          unit.applyRequests(rows);
+          rows.forEach(row -> unit.apply(row, Event.Simple.EXPIRED));
+          return Row.ids(stale);
         });
   }
 
   @Override
   public void check() {
-    tryOut(tables -> tables.requireRoom(0));
+    tryOut(0, unit -> true);
   }
 
   @Override
   public void probe() {
-    tryOut(tables -> admissions.probe(tables, notifier));
+    String id = storage.ids.next();
+    tryOut(
+        PROBE_BYTES,
+        unit -> {
+          unit.contents().insert(id, 0, new byte[PROBE_BYTES]);
+          unit.requests().insert(id, new Request.Revisit(new Review.Notice(id, "")));
+          unit.requests().delete(List.of(id));
+          return unit.contents().delete(id, 0);
+        });
   }
 
-  private void tryOut(Consumer<Tables> work) {
+  private void tryOut(long bytes, Function<UnitOfWork, Boolean> work) {
     try {
-      database.run(work);
+      storage.database.admit(bytes, false, storage.guarded(work));
     } catch (CallRefusedException e) {
       // A full memory store is a full queue, and not a broken one.
     }
+  }
+
+  private Claim claim(List<Priority> priorities, int max, long patience) {
+    Optional<Claim> claim = Optional.empty();
+    while (claim.isEmpty()) {
+      claim = storage.write(unit -> Optional.ofNullable(claim(unit, priorities, max, patience)));
+    }
+    return claim.get();
+  }
+
+  /** Null if all that it found has just left the line, so that others may now be at the front. */
+  private @Nullable Claim claim(
+      UnitOfWork unit, List<Priority> priorities, int max, long patience) {
+    int most = Math.min(max, MAX_WINDOW);
+    long now = unit.now();
+    List<Row> found = new ArrayList<>();
+    for (Priority priority : priorities) {
+      found.addAll(storage.claims.lockDue(unit, notifier, priority, most - found.size()));
+    }
+    List<ClaimedRow> due = stillDue(unit, unit.track(found));
+    if (due.isEmpty() && !found.isEmpty()) {
+      return null;
+    } else if (found.size() < most && due.stream().noneMatch(StoredQueue::waitsForNoWindow)) {
+      long left =
+          due.stream()
+              .mapToLong(row -> patience - (now - row.dueAt()))
+              .min()
+              .orElse(Long.MAX_VALUE);
+      if (left > 0) {
+        return new Claim.NotYet(due.size(), Math.min(left, untilNext(unit, priorities)));
+      }
+    }
+    // A suspect goes in a window of its own, so that its crash is not laid on others.
+    int size = (int) Math.max(1, due.stream().takeWhile(it -> !it.isSuspect()).count());
+    return storage.claims.take(unit, due.subList(0, size));
+  }
+
+  /** Writes back those that have been cancelled, or must wait after all, and returns the others. */
+  private List<ClaimedRow> stillDue(UnitOfWork unit, List<Locked> rows) {
+    List<Request> open = unit.applyRequests(rows);
+    List<ClaimedRow> due = new ArrayList<>(rows.size());
+    List<MessageRecord> postponed = new ArrayList<>();
+    for (Locked row : rows) {
+      open.forEach(request -> unit.apply(row, request));
+      unit.apply(row, Event.Simple.CLAIMED);
+      MessageRecord message = row.message();
+      if (message.phase() == Phase.READY && message.dueAt() > unit.now()) {
+        postponed.add(message);
+      } else if (message.phase() == Phase.READY && row.change.rewrite() == null) {
+        due.add(new ClaimedRow(row.row.with(message), storage));
+      }
+    }
+    for (MessageRecord message : postponed) {
+      String route = Terms.route(message.labels().notice(), message.labels().route());
+      List<String> ids = unit.queue().inRoutes(List.of(route)).getOrDefault(route, List.of());
+      unit.lock(ids, Locking.SKIP).forEach(it -> unit.apply(it, new Event.StepPostponed(message)));
+    }
+    unit.flush();
+    return due;
+  }
+
+  private long untilNext(UnitOfWork unit, List<Priority> priorities) {
+    long now = unit.now();
+    return priorities.stream()
+        .flatMap(priority -> unit.queue().firstDueAfter(notifier, priority, now).stream())
+        .mapToLong(at -> at - now)
+        .min()
+        .orElse(Long.MAX_VALUE);
+  }
+
+  private static boolean waitsForNoWindow(ClaimedRow claimed) {
+    return claimed.priority() == Priority.URGENT || claimed.row().message().waits().skipsWindow();
   }
 }

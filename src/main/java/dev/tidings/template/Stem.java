@@ -25,7 +25,7 @@ record Stem(String name, Locale locale) {
   Stem {
     if (name.length() > MAX_NAME || !NAME.matcher(name).matches()) {
       throw new InvalidMessageException(
-          "'%s' is not a template name; use up to %d ASCII letters, digits, '-', '_' and '.', with '/' after a folder"
+          "'%s' is not a template name; use up to %s ASCII letters, digits, '-', '_' and '.', with '/' after a folder"
               .formatted(Spelling.oneLine(name, MAX_NAME), MAX_NAME));
     }
   }

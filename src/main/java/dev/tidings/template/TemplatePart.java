@@ -64,7 +64,7 @@ final class TemplatePart {
         throw inThisFile(refusal);
       }
       throw new InvalidMessageException(
-          "data has no value '%s' for line %d of %s or of a partial in it"
+          "data has no value '%s' for line %s of %s or of a partial in it"
               .formatted(Spelling.oneLine(e.key, 200), e.lineNo, file));
     } catch (InvalidMessageException e) {
       throw new InvalidMessageException(file + " " + e.getMessage());
@@ -117,7 +117,7 @@ final class TemplatePart {
     boolean enters(boolean newContext) {
       if (++tags > MAX_TAGS) {
         throw new InvalidMessageException(
-            "%s has a partial that includes itself, or over %d sections and partials"
+            "%s has a partial that includes itself, or over %s sections and partials"
                 .formatted(file, MAX_TAGS));
       }
       return true;

@@ -39,7 +39,7 @@ final class TimeFormats {
     try {
       formatter =
           style.matches("\".+\"")
-              ? DateTimeFormatter.ofPattern(style.substring(1, style.length() - 1))
+              ? DateTimeFormatter.ofPattern(style.substring(1, style.length() - 1), Locale.ROOT)
               : styled.apply(
                   style.isEmpty() ? usual : FormatStyle.valueOf(style.toUpperCase(Locale.ROOT)));
     } catch (IllegalArgumentException e) {

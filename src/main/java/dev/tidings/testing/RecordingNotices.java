@@ -9,6 +9,7 @@ import dev.tidings.engine.thread.Step;
 import dev.tidings.notice.NoticeSettings;
 import dev.tidings.notice.PlannedMessage;
 import dev.tidings.notice.Planner;
+import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.text.Spelling;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -106,9 +108,12 @@ public final class RecordingNotices implements Notices {
   public synchronized Told tell(Telling telling) {
     telling.parts().validate();
     String key = telling.parts().key();
-    return key == null
-        ? accept(telling)
-        : byKey.computeIfAbsent(List.of(telling.name(), key), any -> accept(telling));
+    Told first = key == null ? null : byKey.get(List.of(telling.name(), key));
+    Told answer = first != null ? first : accept(telling);
+    if (key != null) {
+      byKey.put(List.of(telling.name(), key), answer);
+    }
+    return answer;
   }
 
   /** Throws {@link IllegalStateException} if the notice has been given no route. */
@@ -142,6 +147,14 @@ public final class RecordingNotices implements Notices {
   }
 
   private Told accept(Telling telling) {
+    if (telling.parts().replaces()) {
+      told.entrySet().stream()
+          .filter(it -> it.getValue().telling().name().equals(telling.name()))
+          .filter(
+              it ->
+                  Objects.equals(it.getValue().telling().parts().about(), telling.parts().about()))
+          .forEach(it -> cancel(it.getKey()));
+    }
     Recorded recorded = new Recorded(telling, clock.instant());
     String id = "notice-" + (told.size() + 1);
     told.put(id, recorded);

@@ -80,7 +80,7 @@ class CircuitBreakerTest extends Simulated {
   @Test
   void oneHostsOutageHoldsUpNeitherAnotherHostNorAnotherNotifier() {
     Rehearsal hooks = start(SETTINGS);
-    Rehearsal other = notifier("other", storage.open("other"), SETTINGS).start();
+    Rehearsal other = notifier("other", storage, SETTINGS).start();
     hooks.receiver =
         new Transport() {
           @Override

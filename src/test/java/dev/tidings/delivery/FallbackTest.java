@@ -82,8 +82,8 @@ class FallbackTest extends Simulated {
   }
 
   private void start(String firstSettings, String secondSettings) {
-    first = notifier("first", storage.open("first"), "MessageWindow=1;" + firstSettings);
-    second = notifier("second", storage.open("second"), "MessageWindow=1;" + secondSettings);
+    first = notifier("first", storage, "MessageWindow=1;" + firstSettings);
+    second = notifier("second", storage, "MessageWindow=1;" + secondSettings);
     first.receiver = delivery -> Outcome.receiverFailed("down");
     first.engine.fallBackTo(new Fallback(second.engine, new ShortTexts()));
     second.start();

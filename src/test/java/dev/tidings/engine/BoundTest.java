@@ -1,6 +1,5 @@
 package dev.tidings.engine;
 
-import static dev.tidings.engine.Rehearsal.envelopes;
 import static dev.tidings.engine.Rehearsal.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,9 +9,8 @@ import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.stats.Count;
-import dev.tidings.engine.store.Envelope;
 import dev.tidings.spi.Outcome;
-import java.time.Duration;
+import dev.tidings.store.Staged;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -33,8 +31,7 @@ class BoundTest extends Simulated {
   void aBatchIsTakenWholeOrNotAtAll() {
     Rehearsal mail = start("MaxQueueSize=2");
     mail.send(1);
-    List<Envelope> two = envelopes(text("a").build(), text("b").key("k").build());
-    assertThat(mail.engine.add(two, Duration.ZERO)).isNull();
+    assertThat(mail.add(text("a").build(), text("b").key("k").build()).ids()).isEmpty();
     assertThat(mail.size()).isEqualTo(1);
     assertThat(mail.counts().get(Count.REJECTED)).isEqualTo(2);
   }
@@ -51,9 +48,9 @@ class BoundTest extends Simulated {
   @Test
   void aStagedMessageHoldsItsSlotAndFollowsItsTransaction() {
     Rehearsal mail = start("MaxQueueSize=3; MessageWindow=1");
-    StagedSend<List<String>> committed = stage(mail);
-    StagedSend<List<String>> aborted = stage(mail);
-    StagedSend<List<String>> doubted = stage(mail);
+    Staged<List<String>> committed = stage(mail);
+    Staged<List<String>> aborted = stage(mail);
+    Staged<List<String>> doubted = stage(mail);
     time.advance(5000);
     assertThat(mail.attempts).isEmpty();
     assertThat(stage(mail)).isNull();
@@ -127,7 +124,7 @@ class BoundTest extends Simulated {
         .hasMessageContaining("removed");
   }
 
-  private static StagedSend<List<String>> stage(Rehearsal notifier) {
-    return notifier.engine.stage(envelopes(text("staged").build()), Duration.ZERO);
+  private static Staged<List<String>> stage(Rehearsal notifier) {
+    return notifier.stage(text("staged").build());
   }
 }

@@ -7,8 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.spi.Outcome;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ class DeadLetterLimitTest extends Simulated {
     for (int round = 0; round < 3; round++) {
       assertThat(mail.send(5000)).doesNotContainNull();
       time.advance(20_000);
-      storage.tidy(Retention.DEFAULTS);
+      Chores.trim(storage, Retention.DEFAULTS);
     }
     assertThat(mail.engine.deadLetterCount()).isEqualTo(15_000);
 
@@ -50,8 +51,8 @@ class DeadLetterLimitTest extends Simulated {
     mail.send(5);
     time.advance(100);
 
-    assertThat(mail.send(text("refused"))).isNull();
-    assertThat(mail.engine.refusal(false)).hasMessageContaining("MaxDeadLetters is 10");
+    assertThatThrownBy(mail.add(text("refused").build())::orThrow)
+        .hasMessageContaining("MaxDeadLetters is 10");
     assertThat(mail.engine.deadLetterCount()).isEqualTo(10);
     mail.engine.deadLetters().discard(ids.get(0));
     assertThat(mail.send(text("accepted"))).isNotNull();
@@ -59,8 +60,9 @@ class DeadLetterLimitTest extends Simulated {
 
   @Test
   void aRetentionOutlastsItsNotifier(@TempDir Path folder) {
-    try (StoreFactory disk = EmbeddedStores.open(folder, time, Transactions.PLAIN, Codec.PLAIN)) {
-      Rehearsal mail = notifier("mail", disk.open("mail"), "KeepDeadLetters=30s").start();
+    try (MessageStore disk =
+        EmbeddedStores.open(folder, time, Transactions.PLAIN, KeyRing.none())) {
+      Rehearsal mail = notifier("mail", disk, "KeepDeadLetters=30s").start();
       mail.receiver = delivery -> Outcome.permanent("refused");
       mail.send(1);
       time.advance(1000);
@@ -68,9 +70,10 @@ class DeadLetterLimitTest extends Simulated {
     }
     time.advance(40_000);
 
-    try (StoreFactory disk = EmbeddedStores.open(folder, time, Transactions.PLAIN, Codec.PLAIN)) {
+    try (MessageStore disk =
+        EmbeddedStores.open(folder, time, Transactions.PLAIN, KeyRing.none())) {
       assertThat(disk.held()).containsEntry("mail", 1);
-      disk.tidy(Retention.DEFAULTS);
+      Chores.trim(disk, Retention.DEFAULTS);
       assertThat(disk.held()).isEmpty();
     }
   }

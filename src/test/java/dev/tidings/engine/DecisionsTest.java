@@ -8,6 +8,7 @@ import dev.tidings.engine.event.NotifierListener;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.spi.Outcome;
+import dev.tidings.store.Messages;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,7 @@ class DecisionsTest extends Simulated {
   @Test
   void aNodeThatCannotReadWhetherItIsPausedSendsNothing() {
     StoreDouble store = durable(StoreDouble.Kind.SHARED);
-    store.store.queue().add(Rehearsal.envelopes(text("held").build()), 1);
+    Messages.submit(storage.open("mail"), Rehearsal.envelopes(text("held").build()), 1);
     store.failing.add("facts");
 
     Rehearsal mail = start(store, "");
@@ -118,7 +119,7 @@ class DecisionsTest extends Simulated {
   @Test
   void sendingWaitsForTheApplicationAndUsesNoAttempt() {
     CompletableFuture<Void> ready = new CompletableFuture<>();
-    Rehearsal mail = notifier("mail", storage.open("mail"), "DelayedSend=none");
+    Rehearsal mail = notifier("mail", storage, "DelayedSend=none");
     mail.engine.start(ready);
     mail.send(60);
     time.advance(5000);

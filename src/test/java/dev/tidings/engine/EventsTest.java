@@ -9,8 +9,10 @@ import dev.tidings.engine.event.NotifierListener;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.ProviderReports;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Messages;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
 import java.nio.file.Path;
@@ -44,12 +46,13 @@ class EventsTest extends Simulated {
 
   @Test
   void whatACrashLeftInDoubtIsRaisedAndCounted(@TempDir Path folder) {
-    try (StoreFactory crashed =
-        EmbeddedStores.open(folder, time, Transactions.PLAIN, Codec.PLAIN)) {
-      crashed.open("mail").queue().stage(Rehearsal.envelopes(text("a").build()), 1);
+    try (MessageStore crashed =
+        EmbeddedStores.open(folder, time, Transactions.PLAIN, KeyRing.none())) {
+      Messages.stage(crashed.open("mail"), text("a"));
     }
-    try (StoreFactory disk = EmbeddedStores.open(folder, time, Transactions.PLAIN, Codec.PLAIN)) {
-      Rehearsal mail = notifier("mail", disk.open("mail"), "");
+    try (MessageStore disk =
+        EmbeddedStores.open(folder, time, Transactions.PLAIN, KeyRing.none())) {
+      Rehearsal mail = notifier("mail", disk, "");
       List<NotifierEvent> alerts = new ArrayList<>();
       mail.engine.listen(
           new NotifierListener() {
@@ -59,6 +62,8 @@ class EventsTest extends Simulated {
             }
           });
       mail.start();
+      Chores.catchUp(disk);
+      time.settle();
 
       assertThat(mail.heard.of(NotifierEvent.Dead.class))
           .singleElement()
@@ -75,14 +80,10 @@ class EventsTest extends Simulated {
     int lives = 0;
     for (boolean crashed = true; crashed; lives++) {
       Simulation life = new Simulation();
-      StoreFactory disk = EmbeddedStores.open(folder, life, Transactions.PLAIN, Codec.PLAIN);
+      MessageStore disk = EmbeddedStores.open(folder, life, Transactions.PLAIN, KeyRing.none());
       Rehearsal mail =
           new Rehearsal(
-              "mail",
-              life,
-              life.platform(() -> 0),
-              disk.open("mail"),
-              "MessageWindow=3; TimerInterval=1");
+              "mail", life, life.platform(() -> 0), disk, "MessageWindow=3; TimerInterval=1");
       mail.receiver =
           delivery -> {
             if (delivery.message().text().equals("poison")) {
@@ -142,7 +143,7 @@ class EventsTest extends Simulated {
     List<String> ids = mail.send(3);
     mail.receiver =
         delivery -> {
-          mail.engine.cancel(ids.get(1)).now();
+          mail.cancel(ids.get(1));
           return Outcome.delivered();
         };
 

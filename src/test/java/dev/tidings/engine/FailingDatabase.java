@@ -2,9 +2,9 @@ package dev.tidings.engine;
 
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.CallRefusedException;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.Tables;
-import java.lang.reflect.Proxy;
+import dev.tidings.store.ForwardingDatabase;
+import dev.tidings.store.sql.Database;
+import dev.tidings.store.sql.Session;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -21,23 +21,22 @@ public final class FailingDatabase {
   Room room = Room.PLENTY;
 
   public Database around(Database real) {
-    return new Database() {
+    return new ForwardingDatabase(real) {
       @Override
-      public <T> T call(Function<Tables, T> work) {
+      protected void beforeEach() {
         if (down) {
           throw new StoreUnavailableException("the database is down");
         }
-        return real.call(tables -> work.apply(room == Room.PLENTY ? tables : withoutRoom(tables)));
       }
 
       @Override
-      public boolean outlastsProcess() {
-        return true;
-      }
-
-      @Override
-      public void close() {
-        real.close();
+      public <T> T admit(long bytes, boolean light, Function<Session, T> work) {
+        beforeEach();
+        return switch (room) {
+          case PLENTY -> super.admit(bytes, light, work);
+          case HEAP_FULL -> throw new CallRefusedException("the heap is full");
+          case DISK_FULL -> throw new StoreUnavailableException("the disk is full");
+        };
       }
     };
   }
@@ -51,20 +50,5 @@ public final class FailingDatabase {
     } finally {
       down = before;
     }
-  }
-
-  private Tables withoutRoom(Tables real) {
-    return (Tables)
-        Proxy.newProxyInstance(
-            Tables.class.getClassLoader(),
-            new Class<?>[] {Tables.class},
-            (proxy, method, arguments) -> {
-              if (method.getName().equals("requireRoom")) {
-                throw room == Room.HEAP_FULL
-                    ? new CallRefusedException("the heap is full")
-                    : new StoreUnavailableException("the disk is full");
-              }
-              return method.invoke(real, arguments);
-            });
   }
 }

@@ -2,18 +2,16 @@ package dev.tidings.engine;
 
 import static dev.tidings.Priority.BULK;
 import static dev.tidings.Priority.URGENT;
-import static dev.tidings.engine.Rehearsal.envelopes;
 import static dev.tidings.engine.Rehearsal.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidings.Message;
 import dev.tidings.Priority;
-import dev.tidings.engine.store.Envelope;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -44,11 +42,11 @@ class PriorityTest extends Simulated {
     sms.receiver =
         delivery -> {
           if (sms.attempts.size() == 3) {
-            List<Envelope> code = envelopes(text("code").priority(URGENT).build());
+            Message code = text("code").priority(URGENT).build();
             if (inTransaction) {
-              sms.engine.stage(code, Duration.ZERO).commit();
+              sms.stage(code).commit();
             } else {
-              sms.engine.add(code, Duration.ZERO);
+              sms.add(code);
             }
           }
           return sms.taking(1).send(delivery);
@@ -98,7 +96,8 @@ class PriorityTest extends Simulated {
         Stream.generate(() -> mail.send(text("statement").priority(BULK))).limit(9).toList();
 
     assertThat(bulk.indexOf(null)).isEqualTo(8);
-    assertThat(mail.engine.refusal(true)).hasMessageContaining("80%");
+    assertThatThrownBy(mail.add(text("more").priority(BULK).build())::orThrow)
+        .hasMessageContaining("80%");
     assertThat(mail.send(3).indexOf(null)).isEqualTo(2);
     time.advance(1500);
     assertThat(mail.engine.reading().depths()).isEqualTo(Map.of(BULK, 8, Priority.NORMAL, 2));

@@ -1,6 +1,5 @@
 package dev.tidings.engine;
 
-import static dev.tidings.engine.Rehearsal.envelopes;
 import static dev.tidings.engine.Rehearsal.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +15,7 @@ import dev.tidings.MessageState;
 import dev.tidings.Priority;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.FailingDatabase.Room;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.stats.Counts;
 import dev.tidings.engine.store.Retention;
@@ -24,11 +24,15 @@ import dev.tidings.engine.thread.Platform;
 import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
-import dev.tidings.store.memory.MemoryStores;
+import dev.tidings.store.Chores;
+import dev.tidings.store.ForwardingDatabase;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Staged;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Database;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,8 +56,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Random work and random trouble, checked against a plain model after each step and at each call of
- * the receiver. Some of the work is done in the middle of a call. {@code -Dtrouble.seeds=1000} tries
- * more seeds.
+ * the receiver. Some of the work is done in the middle of a call. {@code -Dtrouble.seeds=1000}
+ * tries more seeds.
  */
 class RandomTroubleTest {
   private static final int STEPS = 250;
@@ -65,7 +69,7 @@ class RandomTroubleTest {
 
   private final Map<String, ModelledMessage> accepted = new LinkedHashMap<>();
   private final Map<String, ModelledMessage> byKey = new HashMap<>();
-  private final Map<StagedSend<List<String>>, Message> open = new LinkedHashMap<>();
+  private final Map<Staged<List<String>>, Message> open = new LinkedHashMap<>();
   private final List<Counts> earlierLives = new ArrayList<>();
 
   /** The calls under way, each with the {@code ThreadCount} under which it began. */
@@ -90,8 +94,8 @@ class RandomTroubleTest {
 
   private Random random;
   private Platform platform;
-  private Supplier<StoreFactory> disk;
-  private StoreFactory storage;
+  private Supplier<Database> disk;
+  private MessageStore storage;
   private Rehearsal notifier;
   private int failurePercent = 30;
   private boolean receiverDown;
@@ -118,17 +122,23 @@ class RandomTroubleTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void onTheMemoryStore(long seed) {
-    StoreFactory kept = MemoryStores.open(clock, null);
+    Database kept =
+        new ForwardingDatabase(MemoryStores.open(clock, null).database()) {
+          @Override
+          public void close() {}
+        };
     run(seed, () -> kept);
   }
 
   @ParameterizedTest
   @MethodSource("fewSeeds")
   void onTheEmbeddedStore(long seed, @TempDir Path folder) {
-    run(seed, () -> EmbeddedStores.open(folder, clock, Transactions.PLAIN, Codec.PLAIN));
+    run(
+        seed,
+        () -> EmbeddedStores.open(folder, clock, Transactions.PLAIN, KeyRing.none()).database());
   }
 
-  private void run(long seed, Supplier<StoreFactory> disk) {
+  private void run(long seed, Supplier<Database> disk) {
     this.disk = disk;
     random = new Random(seed);
     platform = new Platform(clock, time, time.platform(() -> 0).watchdog(), random::nextDouble);
@@ -265,7 +275,7 @@ class RandomTroubleTest {
 
   private void stage() {
     Message message = text("staged").priority(pick(Priority.values())).build();
-    StagedSend<List<String>> staged = notifier.engine.stage(envelopes(message), Duration.ZERO);
+    Staged<List<String>> staged = notifier.stage(message);
     if (staged == null) {
       refused++;
     } else {
@@ -294,7 +304,7 @@ class RandomTroubleTest {
     List<ModelledMessage> all = List.copyOf(accepted.values());
     if (!all.isEmpty()) {
       ModelledMessage recent = all.get(all.size() - 1 - random.nextInt(Math.min(12, all.size())));
-      Cancellation answer = notifier.engine.cancel(recent.id).now();
+      Cancellation answer = notifier.cancel(recent.id);
       assertThat(answer.cancelled() + answer.tooLate()).isEqualTo(recent.erased ? 0 : 1);
       recent.withdrawn = true;
       recent.reportedCancelled |= answer.cancelled() == 1;
@@ -304,7 +314,7 @@ class RandomTroubleTest {
   private void cancelAbout(String about) {
     List<ModelledMessage> unended =
         matterOf(about).stream().filter(it -> !it.erased && !isCancelled(it)).toList();
-    Cancellation answer = notifier.engine.cancelAbout(about).now();
+    Cancellation answer = notifier.cancelAbout(about);
     unended.forEach(it -> it.withdrawn = true);
     List<ModelledMessage> cancelled = unended.stream().filter(this::isCancelled).toList();
     cancelled.forEach(it -> it.reportedCancelled = true);
@@ -312,7 +322,7 @@ class RandomTroubleTest {
   }
 
   private void forget(String person) {
-    History.Erased erased = storage.forgetPerson(person).now();
+    History.Erased erased = storage.autoCommit().forget(new Selector.ByPerson(person));
     List<ModelledMessage> theirs = keptOf(person);
     assertThat(theirs).hasSize(erased.messages() + erased.deadLetters() + erased.entries());
     theirs.forEach(it -> it.erased = true);
@@ -374,11 +384,11 @@ class RandomTroubleTest {
   }
 
   private void jump(long millis) {
-    storage.watch();
+    Chores.catchUp(storage);
     clockOffset += millis;
     accepted.values().forEach(it -> it.clockWentBack(Math.max(0, -millis)));
-    storage.watch();
-    storage.tidy(Retention.DEFAULTS);
+    Chores.catchUp(storage);
+    Chores.trim(storage, Retention.DEFAULTS);
   }
 
   private void takeTheStoreDown() {
@@ -394,6 +404,7 @@ class RandomTroubleTest {
     database.down = false;
     withoutMeddling(
         () -> {
+          Chores.catchUp(storage);
           time.advance(1500);
           time.settle();
         });
@@ -411,9 +422,9 @@ class RandomTroubleTest {
   }
 
   private void start() {
-    storage = StoreFactory.local(database.around(disk.get().database()), clock, Codec.PLAIN);
+    storage = MessageStore.local(database.around(disk.get()), clock, KeyRing.none());
     String settings = "MaxQueueSize=20; DelayedSend=1, 2; MaxDeadLetters=" + MAX_DEAD_LETTERS;
-    notifier = new Rehearsal("mail", time, platform, storage.open("mail"), settings);
+    notifier = new Rehearsal("mail", time, platform, storage, settings);
     notifier.receiver = this::receive;
     notifier.start();
   }

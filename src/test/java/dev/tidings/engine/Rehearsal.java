@@ -1,8 +1,10 @@
 package dev.tidings.engine;
 
+import dev.tidings.Cancellation;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.delivery.Safeguards;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.stats.Counts;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.Retention;
@@ -13,6 +15,8 @@ import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.Transport;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Staged;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,13 +32,29 @@ public final class Rehearsal {
   public Transport receiver = delivery -> Outcome.delivered();
 
   private final Simulation time;
+  private final String name;
+  private final MessageStore storage;
 
   /** A call of the transport. */
   public record Attempt(long at, Delivery delivery) {}
 
   /** Makes the engine, with settings such as {@code ThreadCount=2; CircuitBreaker=true}. */
-  public Rehearsal(String name, Simulation time, Platform platform, Store store, String settings) {
+  public Rehearsal(
+      String name, Simulation time, Platform platform, MessageStore storage, String settings) {
+    this(name, time, platform, storage, storage.open(name), settings);
+  }
+
+  /** The same, where the engine sees its part of {@code storage} as {@code store}. */
+  Rehearsal(
+      String name,
+      Simulation time,
+      Platform platform,
+      MessageStore storage,
+      Store store,
+      String settings) {
     this.time = time;
+    this.name = name;
+    this.storage = storage;
     Map<String, String> values = settings(settings);
     boolean breaker = Boolean.parseBoolean(values.remove("CircuitBreaker"));
     Map<String, String> kept = new HashMap<>(values);
@@ -82,8 +102,30 @@ public final class Rehearsal {
 
   /** The id, or null if the queue was full. */
   public String send(Message.Builder message) {
-    List<String> ids = engine.add(envelopes(message.build()), Duration.ZERO);
-    return ids == null ? null : ids.get(0);
+    return add(message.build()).ids().stream().findFirst().orElse(null);
+  }
+
+  public Intake.Answer add(Message... messages) {
+    return engine.intake().add(storage.autoCommit(), envelopes(messages), Duration.ZERO);
+  }
+
+  /** Sends in a transaction that stays open. Null if the queue was full. */
+  public Staged<List<String>> stage(Message message) {
+    Staged<List<String>> staged =
+        Staged.in(storage, it -> engine.intake().add(it, envelopes(message), Duration.ZERO).ids());
+    if (staged.result().isEmpty()) {
+      staged.abort();
+      return null;
+    }
+    return staged;
+  }
+
+  public Cancellation cancel(String id) {
+    return storage.autoCommit().cancel(new Selector.ById(id, name));
+  }
+
+  public Cancellation cancelAbout(String about) {
+    return storage.autoCommit().cancel(new Selector.ByMatter(about, name));
   }
 
   public List<String> send(int count) {

@@ -15,6 +15,7 @@ import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
+import dev.tidings.store.Chores;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -199,7 +200,7 @@ class RetriesTest extends Simulated {
     time.advance(21_000);
     mail.send(7);
     time.advance(1000);
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     time.advance(11_000);
     assertThat(mail.engine.deadLetterCount()).isEqualTo(7);
     assertThat(mail.counts().get(Count.DEAD_REMOVED)).isEqualTo(50);

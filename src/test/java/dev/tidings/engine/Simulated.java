@@ -1,16 +1,15 @@
 package dev.tidings.engine;
 
 import dev.tidings.LogLines;
-import dev.tidings.engine.store.Store;
 import dev.tidings.engine.thread.Platform;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.memory.MemoryStores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import org.junit.jupiter.api.AfterEach;
 
 /** What every test in simulated time starts from. */
 public abstract class Simulated {
   protected final Simulation time = new Simulation();
-  protected final StoreFactory storage = MemoryStores.open(time, null);
+  protected final MessageStore storage = MemoryStores.open(time, null);
   protected final LogLines log = new LogLines();
   protected double jitter;
 
@@ -21,12 +20,12 @@ public abstract class Simulated {
     log.close();
   }
 
-  protected final Rehearsal notifier(String name, Store store, String settings) {
+  protected final Rehearsal notifier(String name, MessageStore store, String settings) {
     return new Rehearsal(name, time, platform, store, settings);
   }
 
   protected final Rehearsal start(String settings) {
-    return notifier("mail", storage.open("mail"), settings).start();
+    return notifier("mail", storage, settings).start();
   }
 
   /** A store that outlasts its engine, as far as the engine can tell. */
@@ -35,6 +34,6 @@ public abstract class Simulated {
   }
 
   final Rehearsal start(StoreDouble store, String settings) {
-    return notifier("mail", store.store, settings).start();
+    return new Rehearsal("mail", time, platform, storage, store.store, settings).start();
   }
 }

@@ -80,7 +80,7 @@ class StopTest extends Simulated {
     Platform platform = new Platform(time, new Hanging(), new Watchdog(time), () -> 0);
     List<Engine> engines =
         IntStream.range(0, 10)
-            .mapToObj(i -> new Rehearsal("n" + i, time, platform, storage.open("n" + i), ""))
+            .mapToObj(i -> new Rehearsal("n" + i, time, platform, storage, ""))
             .map(notifier -> notifier.start().engine)
             .toList();
     engines.forEach(engine -> engine.beginStop(Duration.ofSeconds(10)));

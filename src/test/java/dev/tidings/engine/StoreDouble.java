@@ -4,7 +4,6 @@ import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.MessageQueue;
 import dev.tidings.engine.store.SettingStore;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
 import dev.tidings.store.sql.shared.SharedStores;
 import java.lang.reflect.InvocationTargetException;
@@ -46,7 +45,7 @@ final class StoreDouble {
     results.put("recheckEvery", any -> recheck);
     results.put("queue", part -> wrap(MessageQueue.class, part));
     results.put("settings", part -> wrap(SettingStore.class, part));
-    results.put("stage", staged -> staged == null ? null : wrap(Staged.class, staged));
+
     if (kind == Kind.SHARED) {
       results.put("claim", StoreDouble::leased);
       ignored.add("dropOutdated");

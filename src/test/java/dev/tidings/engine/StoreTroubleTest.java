@@ -10,23 +10,33 @@ import dev.tidings.MessageState;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.spi.Outcome;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Messages;
+import dev.tidings.store.Staged;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StoreTroubleTest extends Simulated {
 
+  private final FailingDatabase database = new FailingDatabase();
+  private final MessageStore disk =
+      MessageStore.local(
+          database.around(MemoryStores.open(time, null).database()), time, KeyRing.none());
+
   @Test
   void aFailedSendFreesItsSlotAndHealthReturnsUnaided() {
-    StoreDouble store = durable(StoreDouble.Kind.EMBEDDED);
-    Rehearsal mail = start(store, "");
-    store.failing.addAll(List.of("add", "probe"));
+    Rehearsal mail = notifier("mail", disk, "").start();
+    database.down = true;
     assertThatThrownBy(() -> mail.send(1)).isInstanceOf(StoreUnavailableException.class);
     time.advance(5000);
     assertThat(mail.size()).isZero();
-    assertThat(mail.engine.fault()).contains("the disk is full");
+    assertThat(mail.engine.fault()).contains("the database is down");
 
-    store.failing.clear();
+    database.down = false;
     time.advance(1000);
     assertThat(mail.engine.fault()).isNull();
     assertThat(log.containing("the store is unavailable")).hasSize(1);
@@ -49,15 +59,14 @@ class StoreTroubleTest extends Simulated {
 
   @Test
   void aCommitThatTheStoreMissesIsRepeated() {
-    StoreDouble store = durable(StoreDouble.Kind.EMBEDDED);
-    Rehearsal mail = start(store, "MessageWindow=1");
-    StagedSend<List<String>> pending =
-        mail.engine.stage(envelopes(text("paid").build()), Duration.ZERO);
-    store.failing.add("commit");
+    Rehearsal mail = notifier("mail", disk, "MessageWindow=1").start();
+    Staged<List<String>> pending = mail.stage(text("paid").build());
+    database.down = true;
     pending.commit();
     time.advance(3000);
     assertThat(mail.attempts).isEmpty();
-    store.failing.clear();
+    database.down = false;
+    Chores.catchUp(disk);
     time.advance(1000);
     assertThat(mail.attemptedIds()).isEqualTo(pending.result());
   }
@@ -65,7 +74,7 @@ class StoreTroubleTest extends Simulated {
   @Test
   void aNodeStartsWhileItsDatabaseIsDown() {
     StoreDouble store = durable(StoreDouble.Kind.SHARED);
-    store.store.queue().add(envelopes(text("waiting").build()), 1);
+    Messages.submit(storage.open("mail"), envelopes(text("waiting").build()), 1);
     store.failing.addAll(List.of("changes", "size", "claim", "probe"));
     Rehearsal mail = start(store, "");
     assertThat(mail.engine.fault()).isNotNull();
@@ -126,7 +135,7 @@ class StoreTroubleTest extends Simulated {
   void theLargestQueueHasRoomAfterSendingAnotherNodesMessage() {
     StoreDouble store = durable(StoreDouble.Kind.SHARED);
     Rehearsal mail = start(store, "MaxQueueSize=2147483647; TimerInterval=100");
-    store.store.queue().add(envelopes(text("from another node").build()), 1);
+    Messages.submit(storage.open("mail"), envelopes(text("from another node").build()), 1);
     time.advance(300);
     assertThat(mail.attempts).hasSize(1);
     assertThat(mail.send(text("from this node"))).isNotNull();

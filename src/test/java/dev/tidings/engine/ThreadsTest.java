@@ -13,7 +13,8 @@ import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;
-import dev.tidings.store.memory.MemoryStores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What only real threads can show. */
 class ThreadsTest {
+  private final MessageStore storage = MemoryStores.open(Clock.SYSTEM, null);
   private static final Duration LONG = Duration.ofSeconds(60);
 
   private final ThreadScheduler scheduler = new ThreadScheduler();
@@ -79,7 +81,7 @@ class ThreadsTest {
           return Outcome.delivered();
         });
     send(1, Duration.ZERO);
-    assertThat(engine.add(envelopes(text("late").build()), Duration.ofMillis(20))).isNull();
+    assertThat(send(1, Duration.ofMillis(20))).isEmpty();
     CompletableFuture<List<String>> waiting =
         CompletableFuture.supplyAsync(() -> send(1, LONG), senders);
     answers.release(2);
@@ -131,7 +133,7 @@ class ThreadsTest {
   }
 
   private Store start(StoreDouble.Kind kind, String settings, Transport transport) {
-    Store real = MemoryStores.open(Clock.SYSTEM, null).open("mail");
+    Store real = storage.open("mail");
     Store store = new StoreDouble(real, kind).store;
     Tuning tuning = Tuning.DEFAULTS.with(settings(settings));
     engine =
@@ -146,7 +148,8 @@ class ThreadsTest {
   private List<String> send(int count, Duration wait) {
     List<String> ids = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      ids.addAll(engine.add(envelopes(text("hello").build()), wait));
+      ids.addAll(
+          engine.intake().add(storage.autoCommit(), envelopes(text("hello").build()), wait).ids());
     }
     return ids;
   }

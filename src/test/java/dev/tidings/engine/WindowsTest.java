@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.MessageState;
 import dev.tidings.engine.stats.Count;
+import dev.tidings.store.Messages;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +50,7 @@ class WindowsTest extends Simulated {
     mail.send(2);
     time.advance(100);
     assertThat(mail.attempts).isEmpty();
-    mail.engine.stage(envelopes(text("open").build()), Duration.ZERO);
+    mail.stage(text("open").build());
     time.settle();
     assertThat(mail.attempts).hasSize(2);
   }
@@ -67,7 +68,7 @@ class WindowsTest extends Simulated {
   void aPollFindsWhatAnotherNodeWrote() {
     Rehearsal mail = start(durable(StoreDouble.Kind.SHARED), "MessageWindow=1; TimerInterval=500");
     time.advance(100);
-    storage.open("mail").queue().add(envelopes(text("foreign").build()), 1);
+    Messages.submit(storage.open("mail"), envelopes(text("foreign").build()), 1);
     time.advance(1000);
     assertThat(mail.attemptTimes()).containsExactly(500L);
   }

@@ -53,6 +53,12 @@ final class Model {
     final List<Transaction> senders = new ArrayList<>();
 
     final List<Transaction> holders = new ArrayList<>();
+
+    /**
+     * The open transactions that hold it unless an attempt that a crash has cut off was its last.
+     */
+    final List<Transaction> possibleHolders = new ArrayList<>();
+
     long committedAt = -1;
     boolean rolledBack;
     boolean stopped;
@@ -137,14 +143,17 @@ final class Model {
     List<Entry> picked = where(picks.and(it -> !it.rolledBack));
     List<Entry> seen = picked.stream().filter(it -> sees(caller, it)).toList();
     List<Entry> unsent = seen.stream().filter(it -> isUnsent(it) && !it.calling).toList();
-    if (answer != null && seen.stream().allMatch(it -> isSure(it, now) && !it.stopped)) {
+    boolean doubtful = !where(picks.and(it -> it.rolledBack && it.mayBeStopped)).isEmpty();
+    if (answer != null
+        && !doubtful
+        && seen.stream().allMatch(it -> isSure(it, now) && !it.stopped)) {
       assertThat(answer.cancelled())
           .as("cancelled, of %s", unsent)
           .isBetween(
               (int) unsent.stream().filter(it -> !it.holders.contains(caller)).count(),
               unsent.size());
     }
-    unsent.stream().filter(it -> !it.mayRepeat).forEach(it -> it.holders.add(caller));
+    unsent.forEach(it -> (it.mayRepeat ? it.possibleHolders : it.holders).add(caller));
     caller.touched.addAll(seen);
     caller.onCommit.add(
         () -> {
@@ -236,6 +245,10 @@ final class Model {
       ends.addAll(EnumSet.of(MessageState.CANCELLED, MessageState.DEAD, MessageState.SKIPPED));
       ends.add(null);
     }
+    if (entry.expiresAt != Long.MAX_VALUE
+        && (entry.mayBeStopped || !(entry.erased || entry.rolledBack))) {
+      ends.add(MessageState.EXPIRED);
+    }
     if (entry.erased || entry.rolledBack) {
       ends.add(null);
       return ends;
@@ -243,9 +256,7 @@ final class Model {
     if (entry.stopped && (entry.fate != MessageState.DELIVERED || entry.mayRepeat)) {
       ends.add(MessageState.CANCELLED);
     }
-    if (entry.expiresAt != Long.MAX_VALUE) {
-      ends.add(MessageState.EXPIRED);
-    }
+
     if (entry.onlyIfUndelivered && entry.before.fate == MessageState.DELIVERED) {
       ends.add(MessageState.SKIPPED);
     }
@@ -275,6 +286,7 @@ final class Model {
 
   private void release(Transaction caller, long now) {
     for (Entry entry : entries) {
+      entry.possibleHolders.removeIf(it -> it == caller);
       if (entry.holders.removeIf(it -> it == caller) || caller.touched.contains(entry)) {
         entry.retryAt = Math.max(entry.retryAt, now);
       }
@@ -292,6 +304,7 @@ final class Model {
             .allMatch(
                 it ->
                     it.holders.isEmpty()
+                        && it.possibleHolders.isEmpty()
                         && it.senders.isEmpty()
                         && (it == entry || entry.order == Order.ANY || !isUnsettled(it))
                         && now - Math.max(it.retryAt, Math.max(due, idleSince)) > PROMPTLY);
@@ -303,7 +316,8 @@ final class Model {
         && other != entry
         && ((other.calling && other.order != Order.ANY)
             || (entries.indexOf(other) < entries.indexOf(entry)
-                && (!shared || (other.committedAt >= 0 && other.committedAt <= entry.committedAt))));
+                && (!shared
+                    || (other.committedAt >= 0 && other.committedAt <= entry.committedAt))));
   }
 
   private boolean sees(Transaction caller, Entry entry) {

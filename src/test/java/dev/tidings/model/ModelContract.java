@@ -19,9 +19,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds a store against the {@link Model}, on seeded scripts. A script that fails is cut down to the
- * lines that matter. {@code -Dmodel.seeds=1000} makes a long run, and {@code -Dmodel.from} names
- * the first seed.
+ * Holds a store against the {@link Model}, on seeded scripts. A script that fails is cut down to
+ * the lines that matter. {@code -Dmodel.seeds=1000} makes a long run, and {@code -Dmodel.from}
+ * names the first seed.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ModelContract {

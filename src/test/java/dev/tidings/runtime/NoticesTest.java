@@ -17,6 +17,7 @@ import dev.tidings.Notices;
 import dev.tidings.Person;
 import dev.tidings.QueueFullException;
 import dev.tidings.Telling;
+import dev.tidings.engine.store.AuditEntry;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Outcome;
 import java.io.IOException;
@@ -196,7 +197,7 @@ class NoticesTest {
         .map(HistoryEntry::id)
         .containsExactlyInAnyOrderElementsOf(ids);
     assertThat(app.audit().page(app.audit().page(null, 1).next(), 9).items())
-        .extracting(AuditLog.Entry::actor)
+        .extracting(AuditEntry::actor)
         .containsExactly("ann");
     app.history().forget(History.Who.address("001 202 5550100"));
     assertThat(app.history().search(HistoryQuery.all()).items()).isEmpty();

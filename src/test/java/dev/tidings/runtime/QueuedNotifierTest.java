@@ -100,7 +100,7 @@ class QueuedNotifierTest {
   }
 
   @Test
-  void aDoomedTransactionSendsNothingButWhoeverIsToldOfItsEndMay() {
+  void aDoomedEnlistmentNothingButWhoeverIsToldOfItsEndMay() {
     transaction.status = Status.STATUS_MARKED_ROLLBACK;
     assertThat(mail.status(mail.send(text("doomed")))).isEmpty();
 

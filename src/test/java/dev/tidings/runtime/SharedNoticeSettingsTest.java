@@ -1,6 +1,7 @@
 package dev.tidings.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.runtime.host.Host;
@@ -29,12 +30,15 @@ class SharedNoticeSettingsTest {
       NoticeCatalog there = node(second, pool);
 
       here.set("signed", Map.of("Route", "sms else mail"), "ann");
-      there.refresh();
-      assertThat(there.get("signed").settings().route()).hasToString("sms else mail");
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(there.get("signed").settings().route()).hasToString("sms else mail"));
       there.reset("signed", "bob");
-      here.refresh();
 
-      assertThat(here.get("signed").settings().route()).hasToString("sms");
+      await()
+          .untilAsserted(
+              () -> assertThat(here.get("signed").settings().route()).hasToString("sms"));
     }
   }
 

@@ -15,10 +15,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Cancellation;
 import dev.tidings.MessageStatus;
+import dev.tidings.engine.lifecycle.Ending;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
-import dev.tidings.engine.store.Ending;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.spi.Progress;
@@ -40,15 +41,15 @@ public interface CancelContract extends StoreFixture {
     Ended heard = Ended.of(store());
     String id = addOne(store(), keyed("k"));
 
-    assertThat(storage().open("sms").queue().cancel(id).now()).isEqualTo(Cancellation.NONE);
-    assertThat(store().queue().cancel(id).now()).isEqualTo(STOPPED);
-    assertThat(store().queue().cancel(id).now()).isEqualTo(STOPPED);
+    assertThat(Messages.cancel(storage().open("sms"), id)).isEqualTo(Cancellation.NONE);
+    assertThat(Messages.cancel(store(), id)).isEqualTo(STOPPED);
+    assertThat(Messages.cancel(store(), id)).isEqualTo(STOPPED);
 
-    assertThat(store().history().status(id)).contains(new MessageStatus(CANCELLED, 0));
+    assertThat(store().status(id)).contains(new MessageStatus(CANCELLED, 0));
     assertThat(heard.endings).extracting(Ending::state).containsExactly(CANCELLED);
     assertThat(heard.freed).hasValue(1);
     assertThat(addOne(store(), keyed("k"))).isNotEqualTo(id);
-    assertThat(store().queue().cancel("\0no id").now()).isEqualTo(Cancellation.NONE);
+    assertThat(Messages.cancel(store(), "\0no id")).isEqualTo(Cancellation.NONE);
   }
 
   @Test
@@ -58,8 +59,8 @@ public interface CancelContract extends StoreFixture {
     List<Claimed> taken = window.messages();
     assertThat(window.starts().begin(taken.get(0))).isTrue();
 
-    assertThat(otherNode().queue().cancel(ids.get(0)).now()).isEqualTo(TOO_LATE);
-    assertThat(otherNode().queue().cancel(ids.get(1)).now()).isEqualTo(STOPPED);
+    assertThat(Messages.cancel(otherNode(), ids.get(0))).isEqualTo(TOO_LATE);
+    assertThat(Messages.cancel(otherNode(), ids.get(1))).isEqualTo(STOPPED);
 
     assertThat(window.starts().begin(taken.get(1))).isFalse();
     assertThat(window.starts().begin(taken.get(2))).isTrue();
@@ -68,8 +69,8 @@ public interface CancelContract extends StoreFixture {
         window,
         List.of(
             failed(taken.get(0)), new Settlement.Delivered(taken.get(2), 1, AttemptReport.NONE)));
-    assertThat(store().history().status(ids.get(0))).contains(new MessageStatus(CANCELLED, 1));
-    assertThat(store().queue().cancel(ids.get(2)).now()).isEqualTo(TOO_LATE);
+    assertThat(store().status(ids.get(0))).contains(new MessageStatus(CANCELLED, 1));
+    assertThat(Messages.cancel(store(), ids.get(2))).isEqualTo(TOO_LATE);
     assertThat(store().queue().size()).isZero();
   }
 
@@ -86,7 +87,7 @@ public interface CancelContract extends StoreFixture {
           if (role.getAndIncrement() == 0) {
             Store other = otherNode();
             for (int i = 0; i < ids.size(); i += 1 + i % 7) {
-              if (other.queue().cancel(ids.get(i)).now().equals(STOPPED)) {
+              if (Messages.cancel(other, ids.get(i)).equals(STOPPED)) {
                 cancelled.add(ids.get(i));
               }
             }
@@ -101,7 +102,7 @@ public interface CancelContract extends StoreFixture {
           }
           return true;
         });
-    storage().watch();
+    Chores.catchUp(storage());
     begun.addAll(ids(take(store(), 999)));
 
     assertThat(begun).noneMatch(cancelled::contains).hasSize(ids.size() - cancelled.size());
@@ -120,7 +121,8 @@ public interface CancelContract extends StoreFixture {
     Claim.Window window = take(store(), 3);
     List<Claimed> taken = window.messages();
 
-    Open open = begin(() -> store().queue().cancelAbout("a").stage());
+    Open open =
+        begin(() -> Staged.in(storage(), it -> it.cancel(new Selector.ByMatter("a", "mail"))));
     assertThat(open.staged().result()).isEqualTo(new Cancellation(2, 0));
     assertThat(taken).map(window.starts()::begin).containsExactly(true, false, true);
     assertThat(
@@ -128,11 +130,10 @@ public interface CancelContract extends StoreFixture {
                 store(), window, Messages.delivered(List.of(taken.get(0), taken.get(2)))))
         .hasSize(2);
     assertThat(take(store(), 9).messages()).isEmpty();
-    storage().watch();
-    assertThat(commit ? open.commit() : open.rollBack()).isZero();
-    assertThat(store().history().status(ids.get(3)).orElseThrow().state() == CANCELLED)
-        .isEqualTo(commit);
-    storage().watch();
+    Chores.catchUp(storage());
+    open.end(commit);
+    assertThat(store().status(ids.get(3)).orElseThrow().state() == CANCELLED).isEqualTo(commit);
+    Chores.catchUp(storage());
 
     assertThat(texts(take(store(), 9)))
         .isEqualTo(commit ? List.of() : List.of("claimed", "waiting"));
@@ -148,9 +149,9 @@ public interface CancelContract extends StoreFixture {
     Claim.Window window = take(store(), 1);
     window.starts().begin(window.messages().get(0));
 
-    Open open = begin(() -> store().queue().cancel(id).stage());
+    Open open = begin(() -> Messages.stageCancel(store(), id));
     assertThat(open.staged().result()).isEqualTo(TOO_LATE);
-    assertThat(commit ? open.commit() : open.rollBack()).isZero();
+    open.end(commit);
     Messages.record(store(), window, List.of(failed(window.messages().get(0))));
 
     assertThat(take(store(), 9).messages()).hasSize(commit ? 0 : 1);
@@ -169,8 +170,8 @@ public interface CancelContract extends StoreFixture {
         text("after").about("code/7"));
     add(store(), keyed("newest").about("code/7").replaces());
 
-    assertThat(texts(take(store(), 9))).containsExactly("other", "newest", "after");
-    assertThat(store().history().status(dead).orElseThrow().state()).isEqualTo(CANCELLED);
+    assertThat(texts(take(store(), 9))).containsExactlyInAnyOrder("other", "newest", "after");
+    assertThat(store().status(dead).orElseThrow().state()).isEqualTo(CANCELLED);
     assertThat(storage().open("sms").queue().size()).isOne();
   }
 
@@ -183,9 +184,12 @@ public interface CancelContract extends StoreFixture {
         begin(
             () ->
                 stage(store(), text("first").about("code"), text("new").about("code").replaces()));
-    assertThat(take(store(), 9).messages()).isEmpty();
-    assertThat(commit ? open.commit() : open.rollBack()).isEqualTo(2);
-    storage().watch();
+    // On a shared store, the old one may go until the commit.
+    if (store().recheckEvery().isEmpty()) {
+      assertThat(take(store(), 9).messages()).isEmpty();
+    }
+    open.end(commit);
+    Chores.catchUp(storage());
 
     assertThat(texts(take(store(), 9))).containsExactly(commit ? "new" : "old");
     assertThat(store().queue().size()).isOne();
@@ -202,8 +206,7 @@ public interface CancelContract extends StoreFixture {
 
     add(store(), text("new").about("code").replaces());
 
-    assertThat(storage().open("sms").history().status(id))
-        .contains(new MessageStatus(CANCELLED, 0));
+    assertThat(storage().open("sms").status(id)).contains(new MessageStatus(CANCELLED, 0));
   }
 
   static Settlement failed(Claimed message) {

@@ -1,7 +1,7 @@
 package dev.tidings.store;
 
 import dev.tidings.NotifierEvent;
-import dev.tidings.engine.store.Ending;
+import dev.tidings.engine.lifecycle.Ending;
 import dev.tidings.engine.store.QueueListener;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Store;
@@ -14,8 +14,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Ended implements QueueListener {
   public final List<Ending> endings = new CopyOnWriteArrayList<>();
   public final AtomicInteger outlived = new AtomicInteger();
+  public final AtomicInteger accepted = new AtomicInteger();
   public volatile boolean observing;
   public final AtomicInteger freed = new AtomicInteger();
+
+  @Override
+  public void accepted(int count) {
+    accepted.addAndGet(count);
+  }
 
   @Override
   public void leaving(int slots) {}
@@ -58,9 +64,9 @@ public final class Ended implements QueueListener {
   }
 
   /** Has the store keep dead letters and history for this long, and tidy up now. */
-  public static int tidy(StoreFactory stores, Store store, Duration keep) {
+  public static int tidy(MessageStore stores, Store store, Duration keep) {
     Ended ended = of(store, new Retention(keep, 1, keep, Integer.MAX_VALUE));
-    stores.tidy(Retention.DEFAULTS);
+    Chores.trim(stores, Retention.DEFAULTS);
     return ended.outlived.get();
   }
 }

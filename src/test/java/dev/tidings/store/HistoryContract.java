@@ -17,6 +17,7 @@ import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Envelope;
@@ -24,7 +25,6 @@ import dev.tidings.engine.store.EventStore;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.StoredEvent;
-import dev.tidings.engine.store.Withdrawal;
 import dev.tidings.spi.Progress;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +44,8 @@ public interface HistoryContract extends StoreFixture {
   @Test
   default void anEntryHasEveryAttemptTheMoveAndTheProvidersId() {
     Message code = Message.to("+12025550100").text("123456").person("c-42").about("code/7").build();
-    String id = store().queue().add(List.of(new Envelope(code, Map.of(), "code")), 1).ids().get(0);
+    String id =
+        Messages.submit(store(), List.of(new Envelope(code, Map.of(), "code")), 1).ids().get(0);
     Claim.Window window = take(store(), 1);
     Messages.record(
         store(),
@@ -132,7 +133,7 @@ public interface HistoryContract extends StoreFixture {
     window.starts().begin(window.messages().get(0));
     String others = addOne(store(), text("next").person("c-43").about("a").inOrder());
 
-    assertThat(forget(storage().forgetPerson("c-42"), inTransaction))
+    assertThat(forget(new Selector.ByPerson("c-42"), inTransaction))
         .isEqualTo(new History.Erased(2, 1, 1, 0));
     deliver(store(), window);
 
@@ -149,7 +150,7 @@ public interface HistoryContract extends StoreFixture {
     add(store(), text("sent").person("c-42"), text("waiting").person("c-42"));
     deliver(store(), take(store(), 1));
 
-    begin(() -> storage().forgetPerson("c-42").stage()).rollBack();
+    begin(() -> Staged.in(storage(), it -> it.forget(new Selector.ByPerson("c-42")))).rollBack();
 
     assertThat(found(HistoryQuery.all().person("c-42"))).hasSize(2);
     assertThat(texts(take(store(), 9))).containsExactly("waiting");
@@ -163,7 +164,7 @@ public interface HistoryContract extends StoreFixture {
     deliver(store(), take(store(), 1));
     String waiting = add(store(), both, text("alone")).get(0);
 
-    assertThat(forget(storage().forgetAddress(Set.of("ANN@example.org")), inTransaction))
+    assertThat(forget(Selector.ByAddress.of(Set.of("ANN@example.org")), inTransaction))
         .isEqualTo(new History.Erased(1, 0, 0, 2));
 
     assertThat(found(HistoryQuery.all().to("ann@example.org"))).isEmpty();
@@ -185,7 +186,7 @@ public interface HistoryContract extends StoreFixture {
         window,
         List.of(new Settlement.Dead(window.messages().get(0), 1, "no", refusals(id))));
 
-    storage().forgetAddress(Set.of("ann@example.org")).now();
+    storage().autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org")));
 
     assertThat(store().events().take(9))
         .map(it -> it.event() instanceof NotifierEvent.RecipientRejected r ? r.recipient() : "dead")
@@ -205,7 +206,7 @@ public interface HistoryContract extends StoreFixture {
             new Settlement.Postponed(
                 window.messages().get(0), 1, 0, new AttemptReport(served, "451"))));
 
-    storage().forgetAddress(Set.of("ann@example.org")).now();
+    storage().autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org")));
 
     assertThat(take(store(), 1).messages().get(0).progress().steps())
         .containsOnlyKeys("joann@example.org");
@@ -218,7 +219,7 @@ public interface HistoryContract extends StoreFixture {
     Claim.Window window = take(store(), 1);
     window.starts().begin(window.messages().get(0));
 
-    storage().forgetAddress(Set.of("ann@example.org")).now();
+    storage().autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org")));
     Messages.record(
         store(),
         window,
@@ -286,13 +287,13 @@ public interface HistoryContract extends StoreFixture {
     return Stream.concat(page.items().stream().map(HistoryEntry::id), rest).toList();
   }
 
-  private Object forget(Withdrawal<History.Erased> erasure, boolean inTransaction) {
+  private Object forget(Selector selector, boolean inTransaction) {
     if (!inTransaction) {
-      return erasure.now();
+      return storage().autoCommit().forget(selector);
     }
-    Open open = begin(erasure::stage);
+    Open open = begin(() -> Staged.in(storage(), it -> it.forget(selector)));
     open.commit();
-    storage().watch();
+    Chores.catchUp(storage());
     return open.staged().result();
   }
 
@@ -328,11 +329,11 @@ public interface HistoryContract extends StoreFixture {
     window.starts().begin(window.messages().get(0));
     String next = addOne(store(), text("next").person("c-43").about("a").inOrder());
 
-    forget(storage().forgetPerson("c-42"), inTransaction);
+    forget(new Selector.ByPerson("c-42"), inTransaction);
 
     assertThat(take(store(), 9).messages()).isEmpty();
     assertThat(found(HistoryQuery.all().to("ann@example.org"))).containsExactly(next);
-    assertThat(store().history().status(id)).isEmpty();
+    assertThat(store().status(id)).isEmpty();
     Messages.record(store(), window, List.of(CancelContract.failed(window.messages().get(0))));
     assertThat(texts(take(store(), 9))).containsExactly("next");
     assertThat(storage().held()).isEqualTo(Map.of("mail", 1));

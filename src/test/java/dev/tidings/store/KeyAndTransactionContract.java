@@ -17,6 +17,7 @@ import dev.tidings.engine.store.Admission;
 import dev.tidings.engine.store.Claim;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -30,8 +31,8 @@ public interface KeyAndTransactionContract extends StoreFixture {
     advance(ofHours(23));
     tidy(store(), ofDays(1));
 
-    assertThat(store().queue().add(envelopes(keyed("order-1")), 0))
-        .isEqualTo(new Admission(List.of(first), 0, 0));
+    assertThat(Messages.submit(store(), envelopes(keyed("order-1")), 0))
+        .isEqualTo(new Admission(List.of(first), Map.of()));
     advance(ofHours(2));
     String second = addOne(store(), keyed("order-1"));
     assertThat(second).isNotEqualTo(first);
@@ -56,7 +57,7 @@ public interface KeyAndTransactionContract extends StoreFixture {
 
   @Test
   default void aRefusedMessageDoesNotUseUpItsKey() {
-    assertThat(store().queue().add(envelopes(keyed("a"), keyed("b")), 1)).isNull();
+    assertThat(Messages.submit(store(), envelopes(keyed("a"), keyed("b")), 1)).isNull();
     add(store(), keyed("a"), keyed("b"));
 
     assertThat(texts(take(store(), 9))).containsExactly("a", "b");
@@ -75,9 +76,9 @@ public interface KeyAndTransactionContract extends StoreFixture {
     Instant later = Instant.now().plus(ofHours(1));
     Open open = begin(() -> stage(store(), text("now"), text("later").notBefore(later)));
 
-    assertThat(open.admission().stored()).isEqualTo(2);
+    assertThat(open.admission().stored()).isEqualTo(Map.of("mail", 2));
     assertThat(store().queue().claim(9, 0)).isEqualTo(new Claim.NotYet(0, Long.MAX_VALUE));
-    assertThat(open.commit()).isEqualTo(2);
+    open.commit();
     assertThat(texts(take(store(), 9))).containsExactly("now");
   }
 
@@ -85,9 +86,9 @@ public interface KeyAndTransactionContract extends StoreFixture {
   default void aRollbackFreesTheSlotsAndTheKeys() {
     Open open = begin(() -> stage(store(), keyed("k"), text("x".repeat(5000))));
 
-    assertThat(open.rollBack()).isEqualTo(2);
+    open.rollBack();
     assertThat(store().queue().size()).isZero();
-    assertThat(store().history().status(open.id())).isEmpty();
+    assertThat(store().status(open.id())).isEmpty();
     assertThat(addOne(store(), keyed("k"))).isNotEqualTo(open.id());
     assertThat(texts(take(store(), 9))).containsExactly("k");
   }
@@ -98,7 +99,7 @@ public interface KeyAndTransactionContract extends StoreFixture {
     Open open = begin(() -> stage(store(), keyed("k")));
 
     assertThat(open.id()).isEqualTo(first);
-    assertThat(open.rollBack()).isZero();
+    open.rollBack();
     assertThat(addOne(store(), keyed("k"))).isEqualTo(first);
     assertThat(store().queue().size()).isOne();
   }
@@ -115,7 +116,7 @@ public interface KeyAndTransactionContract extends StoreFixture {
     assertThat(store().queue().expire(9)).isEmpty();
     assertThat(tidy(store(), ofDays(1))).isZero();
     store().queue().probe();
-    assertThat(open.commit()).isEqualTo(2);
+    open.commit();
   }
 
   @Test

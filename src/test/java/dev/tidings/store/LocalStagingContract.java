@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.DeadLetter;
 import dev.tidings.engine.store.Admission;
-import dev.tidings.engine.store.Staged;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Staging on the stores that are not part of the caller's transaction. */
@@ -25,10 +25,9 @@ public interface LocalStagingContract extends StoreFixture {
     Staged<Admission> first = stage(store(), keyed("k"));
     Staged<Admission> second = stage(store(), keyed("k"));
 
-    assertThat(second.result()).isEqualTo(new Admission(first.result().ids(), 0, 0));
-    assertThat(first.abort()).isZero();
-    assertThat(second.commit()).isOne();
-    assertThat(second.commit()).isZero();
+    assertThat(second.result()).isEqualTo(new Admission(first.result().ids(), Map.of()));
+    first.abort();
+    second.commit();
     assertThat(texts(take(store(), 9))).containsExactly("k");
   }
 
@@ -37,9 +36,9 @@ public interface LocalStagingContract extends StoreFixture {
     Staged<Admission> first = stage(store(), keyed("k"), keyed("k"));
     Staged<Admission> second = stage(store(), keyed("k"));
 
-    assertThat(first.abort()).isZero();
-    assertThat(first.abort()).isZero();
-    assertThat(second.abort()).isOne();
+    first.abort();
+    assertThat(store().queue().size()).isOne();
+    second.abort();
     assertThat(store().queue().size()).isZero();
   }
 
@@ -47,9 +46,9 @@ public interface LocalStagingContract extends StoreFixture {
   default void aSendOutsideTheTransactionCommitsTheMessageWithItsKey() {
     Staged<Admission> staged = stage(store(), keyed("k"));
 
-    assertThat(store().queue().add(envelopes(keyed("k")), 0))
-        .isEqualTo(new Admission(staged.result().ids(), 0, 1));
-    assertThat(staged.abort()).isZero();
+    assertThat(Messages.submit(store(), envelopes(keyed("k")), 0))
+        .isEqualTo(new Admission(staged.result().ids(), Map.of()));
+    staged.abort();
     assertThat(texts(take(store(), 9))).containsExactly("k");
   }
 
@@ -60,13 +59,13 @@ public interface LocalStagingContract extends StoreFixture {
 
     assertThat(store().queue().expire(9)).isEmpty();
     assertThat(store().queue().size()).isOne();
-    assertThat(staged.commit()).isOne();
+    staged.commit();
     assertThat(store().queue().expire(9)).isEqualTo(staged.result().ids());
   }
 
   @Test
   default void noCapRemovesADeadLetterInDoubt() {
-    assertThat(stage(store(), text("a")).doubt()).isOne();
+    stage(store(), text("a")).doubt();
     List<DeadLetter> letters = store().deadLetters().page("", 9);
     advance(ofDays(100));
 
@@ -85,8 +84,8 @@ public interface LocalStagingContract extends StoreFixture {
     Staged<Admission> first = stage(store(), keyed("k"));
     Staged<Admission> second = stage(store(), keyed("k"));
 
-    assertThat(first.doubt()).isZero();
-    assertThat(second.abort()).isOne();
+    first.doubt();
+    second.abort();
     assertThat(store().deadLetters().count()).isOne();
     assertThat(addOne(store(), keyed("k"))).isNotIn(first.result().ids());
   }
@@ -95,7 +94,7 @@ public interface LocalStagingContract extends StoreFixture {
   default void aCancellationWhoseTransactionEndedInAnUnknownWayLeavesALetterInDoubt() {
     String id = addOne(store(), text("a"));
 
-    store().queue().cancel(id).stage().doubt();
+    Messages.stageCancel(store(), id).doubt();
 
     assertThat(take(store(), 9).messages()).isEmpty();
     assertThat(store().deadLetters().find(id).orElseThrow()).matches(DeadLetter::inDoubt);
@@ -104,7 +103,7 @@ public interface LocalStagingContract extends StoreFixture {
   @Test
   default void aCancelledMessageIsNoDeadLetterHoweverItsOwnTransactionEnds() {
     Staged<Admission> staged = stage(store(), text("a").about("code"));
-    store().queue().cancelAbout("code").now();
+    Messages.cancelAbout(store(), "code");
 
     staged.doubt();
 
@@ -115,7 +114,7 @@ public interface LocalStagingContract extends StoreFixture {
   default void aDeadLetterIsInDoubtIfItsCancellationEndedInAnUnknownWay() {
     String id = Messages.kill(store(), text("a"), "503");
 
-    store().queue().cancel(id).stage().doubt();
+    Messages.stageCancel(store(), id).doubt();
 
     assertThat(store().deadLetters().find(id).orElseThrow()).matches(DeadLetter::inDoubt);
     assertThat(store().deadLetters().replay(List.of(id))).isOne();

@@ -2,18 +2,22 @@ package dev.tidings.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tidings.Cancellation;
 import dev.tidings.Message;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.Admission;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.Settlement;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.Submission;
+import dev.tidings.engine.store.Transaction;
 import dev.tidings.engine.store.WindowReport;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -38,7 +42,7 @@ public final class Messages {
   }
 
   public static List<String> add(Store store, Message.Builder... messages) {
-    return requireNonNull(store.queue().add(envelopes(messages), ROOMY)).ids();
+    return requireNonNull(submit(store, envelopes(messages), ROOMY)).ids();
   }
 
   public static String addOne(Store store, Message.Builder message) {
@@ -51,8 +55,52 @@ public final class Messages {
         IntStream.range(0, count).mapToObj(i -> text("m" + i)).toArray(Message.Builder[]::new));
   }
 
+  /** Null if more than {@code room} of them are new. */
+  public static Admission submit(Store store, List<Envelope> envelopes, int room) {
+    String notifier = notifierOf(store);
+    return storageOf(store)
+        .autoCommit()
+        .add(Submission.of(notifier, envelopes), Map.of(notifier, room));
+  }
+
   public static Staged<Admission> stage(Store store, Message.Builder... messages) {
-    return requireNonNull(store.queue().stage(envelopes(messages), ROOMY));
+    return Staged.in(storageOf(store), it -> stage(it, notifierOf(store), messages));
+  }
+
+  public static Admission stage(
+      Transaction transaction, String notifier, Message.Builder... messages) {
+    return requireNonNull(
+        transaction.add(Submission.of(notifier, envelopes(messages)), Map.of(notifier, ROOMY)));
+  }
+
+  public static Admission tell(MessageStore storage, Submission notice, boolean hasRoom) {
+    return tell(storage.autoCommit(), notice, hasRoom);
+  }
+
+  public static Admission tell(Transaction transaction, Submission notice, boolean hasRoom) {
+    Map<String, Integer> room = new HashMap<>();
+    notice.entries().forEach(entry -> room.put(entry.notifier(), hasRoom ? ROOMY : 0));
+    return transaction.add(notice, room);
+  }
+
+  public static Cancellation cancel(Store store, String id) {
+    return storageOf(store).autoCommit().cancel(new Selector.ById(id, notifierOf(store)));
+  }
+
+  public static Cancellation cancelAbout(Store store, String about) {
+    return storageOf(store).autoCommit().cancel(new Selector.ByMatter(about, notifierOf(store)));
+  }
+
+  public static Staged<Cancellation> stageCancel(Store store, String id) {
+    return Staged.in(storageOf(store), it -> it.cancel(new Selector.ById(id, notifierOf(store))));
+  }
+
+  public static MessageStore storageOf(Store store) {
+    return ((MessageStore.NotifierStore) store).whole();
+  }
+
+  private static String notifierOf(Store store) {
+    return ((MessageStore.NotifierStore) store).notifier();
   }
 
   /** Claims what is due, without waiting for more. The window is empty if nothing is. */

@@ -5,25 +5,26 @@ import static dev.tidings.store.Messages.take;
 import static dev.tidings.store.Messages.text;
 import static dev.tidings.store.Messages.texts;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tidings.Cancellation;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Person;
+import dev.tidings.engine.lifecycle.Labels;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.engine.store.NoticeBatch;
 import dev.tidings.engine.store.Settlement;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.Submission;
 import dev.tidings.notice.QuietStep;
 import dev.tidings.notice.QuietTime;
-import dev.tidings.store.table.Tables;
+import dev.tidings.store.sql.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +38,7 @@ public interface NoticeContract extends StoreFixture {
 
   @Test
   default void theNextStepGoesOnlyWhenEveryDeviceHasFailedAndLeavesNoDeadLetter() {
-    String id = storage().notices().add(pushElseSms(null), true).ids().get(0);
+    String id = Messages.tell(storage(), pushElseSms(null), true).ids().get(0);
 
     fail(push());
     assertThat(take(sms(), 9).messages()).isEmpty();
@@ -53,7 +54,7 @@ public interface NoticeContract extends StoreFixture {
   @Test
   default void oneDeliveryMakesTheNextStepNeedless() {
     Ended heard = Ended.of(sms());
-    String id = storage().notices().add(pushElseSms(null), true).ids().get(0);
+    String id = Messages.tell(storage(), pushElseSms(null), true).ids().get(0);
 
     deliver(push(), take(push(), 1));
     fail(push());
@@ -71,12 +72,11 @@ public interface NoticeContract extends StoreFixture {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   default void aLaterStepKeepsItsTimeUnlessNothingBeforeItCanArrive(boolean delivered) {
-    storage()
-        .notices()
-        .add(
-            new NoticeBatch(
-                "n", null, List.of(step("push", 0, 0, 0, 0), step("sms", 1, 0, 1, HOUR_LATER))),
-            true);
+    Messages.tell(
+        storage(),
+        new Submission(
+            "n", null, List.of(step("push", 0, 0, 0, 0), step("sms", 1, 0, 1, HOUR_LATER))),
+        true);
 
     if (delivered) {
       deliver(push(), take(push(), 1));
@@ -92,9 +92,9 @@ public interface NoticeContract extends StoreFixture {
   @Test
   default void devicesThatFailOnSeveralNodesAtOnceReleaseTheNextStepOnce() throws Exception {
     for (int round = 0; round < 10; round++) {
-      storage().notices().add(pushElseSms(null), true);
+      Messages.tell(storage(), pushElseSms(null), true);
       Together.run(2, () -> fail(push()));
-      storage().watch();
+      Chores.catchUp(storage());
 
       assertThat(deliver(sms(), take(sms(), 9))).hasSize(1);
     }
@@ -103,38 +103,42 @@ public interface NoticeContract extends StoreFixture {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   default void aNoticeAndItsCancellationFollowTheirTransactions(boolean commit) {
-    Open told = begin(() -> storage().notices().stage(pushElseSms("k"), true));
+    Open told = begin(() -> Staged.in(storage(), it -> Messages.tell(it, pushElseSms("k"), true)));
     assertThat(take(push(), 9).messages()).isEmpty();
     if (!commit) {
       told.rollBack();
       assertThat(entries(told.id())).isEmpty();
     } else {
       told.commit();
-      assertThat(storage().notices().add(pushElseSms("k"), false).ids()).containsExactly(told.id());
-      Open cancelled = begin(() -> storage().notices().cancelAbout("doc/7").stage());
+      assertThat(Messages.tell(storage(), pushElseSms("k"), false).ids())
+          .containsExactly(told.id());
+      Open cancelled =
+          begin(
+              () ->
+                  Staged.in(
+                      storage(), it -> it.cancel(new Selector.ByMatter("doc/7", Labels.NOTICES))));
       assertThat(cancelled.staged().result()).isEqualTo(new Cancellation(3, 0));
       cancelled.commit();
-      storage().watch();
+      Chores.catchUp(storage());
     }
 
     assertThat(storage().held()).isEmpty();
-    assertThat(storage().notices().add(pushElseSms("k"), false)).as("the key is free").isNull();
+    assertThat(Messages.tell(storage(), pushElseSms("k"), false)).as("the key is free").isNull();
   }
 
   @Test
   default void aStepThatAnOpenCancellationHeldGoesWhenThatRollsBack() {
     String id =
-        storage()
-            .notices()
-            .add(
-                new NoticeBatch(
+        Messages.tell(
+                storage(),
+                new Submission(
                     "n", null, List.of(step("push", 0, 0, 0, 0), step("sms", 1, 1, 0, 0))),
                 true)
             .ids()
             .get(0);
     Claim.Window window = take(push(), 1);
     window.starts().begin(window.messages().get(0));
-    Open open = begin(() -> storage().notices().cancel(id).stage());
+    Open open = begin(() -> Staged.in(storage(), it -> it.cancel(new Selector.ByNotice(id))));
     Messages.record(
         push(),
         window,
@@ -142,7 +146,7 @@ public interface NoticeContract extends StoreFixture {
     assertThat(take(sms(), 9).messages()).isEmpty();
 
     open.rollBack();
-    storage().watch();
+    Chores.catchUp(storage());
 
     assertThat(texts(take(sms(), 9))).containsExactly("sms");
   }
@@ -167,78 +171,90 @@ public interface NoticeContract extends StoreFixture {
   }
 
   private static List<Settlement> fail(Store store) {
-    Claim.Window window = take(store, 1);
+    // Another node's outcome may lock the whole route for a moment.
+    Claim.Window window =
+        await()
+            .pollInSameThread()
+            .pollDelay(Duration.ZERO)
+            .until(() -> take(store, 1), it -> !it.messages().isEmpty());
     return Messages.record(
         store,
         window,
         List.of(new Settlement.Dead(window.messages().get(0), 1, "gone", AttemptReport.NONE)));
   }
 
-  private static NoticeBatch pushElseSms(String key) {
-    NoticeBatch.Entry muted =
-        new NoticeBatch.Entry(
-            "mail", new Envelope(text("").build(), Map.of()), 0, 2, 0, 0, 0, false, null, "muted");
-    return new NoticeBatch(
+  private static Submission pushElseSms(String key) {
+    Submission.Entry muted =
+        new Submission.Entry(
+            "mail",
+            new Envelope(text("").build(), Map.of()),
+            new Submission.RouteStep(0, 2, 0, 0, 0, false, null, "muted"));
+    return new Submission(
         "n",
         key,
         List.of(
             step("push", 0, 0, 0, 0), step("push", 0, 0, 0, 0), step("sms", 1, 1, 0, 0), muted));
   }
 
-  private static NoticeBatch.Entry step(
+  private static Submission.Entry step(
       String notifier, int step, int elseOf, int afterOf, long delay) {
     Envelope envelope = new Envelope(text(notifier).about("doc/7").build(), Map.of());
-    return new NoticeBatch.Entry(
-        notifier, envelope, 0, step, elseOf, afterOf, delay, step == 0, null, null);
+    return new Submission.Entry(
+        notifier,
+        envelope,
+        new Submission.RouteStep(0, step, elseOf, afterOf, delay, step == 0, null, null));
   }
 
   @Test
   default void aTransactionThatCancelsANoticeCanTellACorrectedOneWithItsKey() {
-    String first = storage().notices().add(pushElseSms("k"), true).ids().get(0);
-    begin(() -> storage().notices().cancel(first).stage()).rollBack();
-    assertThat(storage().notices().add(pushElseSms("k"), true).ids()).containsExactly(first);
-    List<Staged<?>> calls = new ArrayList<>();
-
+    String first = Messages.tell(storage(), pushElseSms("k"), true).ids().get(0);
+    begin(() -> Staged.in(storage(), it -> it.cancel(new Selector.ByNotice(first)))).rollBack();
+    assertThat(Messages.tell(storage(), pushElseSms("k"), true).ids()).containsExactly(first);
     Open corrected =
         begin(
-            () -> {
-              calls.add(storage().notices().cancel(first).stage());
-              return storage().notices().stage(pushElseSms("k"), true);
-            });
+            () ->
+                Staged.in(
+                    storage(),
+                    it -> {
+                      it.cancel(new Selector.ByNotice(first));
+                      return Messages.tell(it, pushElseSms("k"), true);
+                    }));
     corrected.commit();
-    calls.get(0).commit();
-    storage().watch();
+    Chores.catchUp(storage());
 
     assertThat(corrected.id()).isNotEqualTo(first);
     assertThat(storage().held()).isEqualTo(Map.of("push", 2, "sms", 1));
-    assertThat(storage().notices().add(pushElseSms("k"), true).ids())
+    assertThat(Messages.tell(storage(), pushElseSms("k"), true).ids())
         .containsExactly(corrected.id());
   }
 
   @Test
   default void aNoticeThatHasReachedSomeoneKeepsItsKeyWhenTheRestIsCancelled() {
-    String id = storage().notices().add(pushElseSms("k"), true).ids().get(0);
+    String id = Messages.tell(storage(), pushElseSms("k"), true).ids().get(0);
     deliver(push(), take(push(), 1));
 
-    assertThat(storage().notices().cancel(id).now()).isEqualTo(new Cancellation(1, 0));
+    assertThat(storage().autoCommit().cancel(new Selector.ByNotice(id)))
+        .isEqualTo(new Cancellation(1, 0));
 
-    assertThat(storage().notices().add(pushElseSms("k"), true).ids()).containsExactly(id);
+    assertThat(Messages.tell(storage(), pushElseSms("k"), true).ids()).containsExactly(id);
   }
 
   @Test
   default void aStepThatIsDueInQuietHoursIsHeldWithTheOneBehindIt() {
     LocalTime now =
         LocalTime.ofInstant(
-            Instant.ofEpochMilli(storage().database().call(Tables::now)), ZoneOffset.UTC);
+            Instant.ofEpochMilli(storage().database().read(Session::now)), ZoneOffset.UTC);
     QuietTime night =
         new QuietTime(new Person.QuietHours(now.minusHours(1), now.plusHours(5)), ZoneOffset.UTC);
     QuietStep quiet = new QuietStep(night, Duration.ZERO);
     Envelope envelope = new Envelope(text("a").expiresIn(Duration.ofHours(1)).build(), Map.of());
-    List<NoticeBatch.Entry> steps =
+    List<Submission.Entry> steps =
         List.of(
-            new NoticeBatch.Entry("push", envelope, 0, 0, 0, 0, 0, true, quiet, null),
-            new NoticeBatch.Entry("sms", envelope, 0, 1, 1, 0, 0, false, quiet, null));
-    storage().notices().add(new NoticeBatch("n", null, steps), true);
+            new Submission.Entry(
+                "push", envelope, new Submission.RouteStep(0, 0, 0, 0, 0, true, quiet, null)),
+            new Submission.Entry(
+                "sms", envelope, new Submission.RouteStep(0, 1, 1, 0, 0, false, quiet, null)));
+    Messages.tell(storage(), new Submission("n", null, steps), true);
 
     assertThat(take(push(), 9).messages()).isEmpty();
 

@@ -78,7 +78,7 @@ public interface OrderContract extends StoreFixture {
         List.of(new Settlement.Dead(window.messages().get(0), 2, "no", AttemptReport.NONE)));
     advance(Duration.ofHours(2));
     store().queue().expire(9);
-    store().queue().cancel(cancelled).now();
+    Messages.cancel(store(), cancelled);
 
     assertThat(texts(take(store(), 9))).containsExactly("a4");
   }
@@ -90,7 +90,7 @@ public interface OrderContract extends StoreFixture {
     deliver(store(), take(store(), 9));
 
     open.commit();
-    storage().watch();
+    Chores.catchUp(storage());
 
     assertThat(texts(take(store(), 9))).containsExactly("a2");
   }
@@ -136,7 +136,7 @@ public interface OrderContract extends StoreFixture {
           return true;
         });
     for (int i = 0; i < 100; i++) {
-      storage().watch();
+      Chores.catchUp(storage());
       handle.run();
     }
 

@@ -25,10 +25,10 @@ import dev.tidings.DeadLetter;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.MessageStatus;
+import dev.tidings.engine.lifecycle.Ending;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
-import dev.tidings.engine.store.Ending;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
@@ -59,7 +59,7 @@ public interface OutcomeContract extends StoreFixture {
             new Settlement.Dead(taken.get(5), 3, "refused", AttemptReport.NONE));
 
     assertThat(Messages.record(store(), window, outcomes)).isEqualTo(outcomes);
-    assertThat(ids.stream().map(id -> store().history().status(id).orElseThrow()))
+    assertThat(ids.stream().map(id -> store().status(id).orElseThrow()))
         .containsExactly(
             new MessageStatus(DELIVERED, 1),
             new MessageStatus(DELIVERED, 2),
@@ -91,9 +91,7 @@ public interface OutcomeContract extends StoreFixture {
 
     assertThat(recorded).hasSize(4);
     assertThat(ids)
-        .allSatisfy(
-            id ->
-                assertThat(store().history().status(id)).contains(new MessageStatus(DELIVERED, 1)));
+        .allSatisfy(id -> assertThat(store().status(id)).contains(new MessageStatus(DELIVERED, 1)));
   }
 
   @Test
@@ -153,8 +151,8 @@ public interface OutcomeContract extends StoreFixture {
     assertThat(moved.messages().get(0).expiresAt()).isEqualTo(before.expiresAt());
     assertThat(moved.messages().get(0).progress()).isEqualTo(HALF_DONE);
     deliver(sms, moved);
-    assertThat(sms.history().status(id)).contains(new MessageStatus(DELIVERED, 1));
-    assertThat(store().history().status(id)).isEmpty();
+    assertThat(sms.status(id)).contains(new MessageStatus(DELIVERED, 1));
+    assertThat(store().status(id)).isEmpty();
     assertThat(storage().held()).isEmpty();
   }
 
@@ -204,7 +202,7 @@ public interface OutcomeContract extends StoreFixture {
 
     assertThat(storage().open("sms").deadLetters().replay(List.of(id))).isZero();
     assertThat(store().deadLetters().replay(List.of(id, id))).isOne();
-    assertThat(store().history().status(id)).contains(new MessageStatus(QUEUED, 0));
+    assertThat(store().status(id)).contains(new MessageStatus(QUEUED, 0));
     assertThat(store().deadLetters().count()).isZero();
     Claim.Window replayed = take(store(), 1);
     assertThat(texts(replayed)).containsExactly(body);
@@ -218,7 +216,7 @@ public interface OutcomeContract extends StoreFixture {
     kill(store(), text("a"), "a");
 
     Ended.of(store(), new Retention(Retention.FOREVER, 1, ofDays(1), 0));
-    storage().tidy(Retention.DEFAULTS);
+    Chores.trim(storage(), Retention.DEFAULTS);
     assertThat(store().deadLetters().count()).isEqualTo(2);
 
     assertThat(tidy(store(), ofDays(2001))).isZero();
@@ -233,7 +231,7 @@ public interface OutcomeContract extends StoreFixture {
     kill(store(), text("old"), "old");
     advance(ofDays(2));
 
-    storage().tidy(new Retention(ofDays(1), 1, ofDays(1), 9));
+    Chores.trim(storage(), new Retention(ofDays(1), 1, ofDays(1), 9));
 
     assertThat(store().deadLetters().count()).isZero();
   }
@@ -248,10 +246,10 @@ public interface OutcomeContract extends StoreFixture {
     }
 
     Ended.of(store(), new Retention(Retention.FOREVER, 1, ofDays(1), 2));
-    storage().tidy(Retention.DEFAULTS);
+    Chores.trim(storage(), Retention.DEFAULTS);
 
     assertThat(ids)
-        .map(id -> store().history().status(id).isPresent())
+        .map(id -> store().status(id).isPresent())
         .containsExactly(false, true, true, true);
     assertThat(store().deadLetters().find(dead)).isPresent();
   }
@@ -265,7 +263,7 @@ public interface OutcomeContract extends StoreFixture {
     assertThat(store().deadLetters().replay(List.of(id))).isZero();
     assertThat(store().deadLetters().expire(9)).isOne();
     assertThat(store().deadLetters().message(id)).isEmpty();
-    assertThat(store().history().status(id)).contains(new MessageStatus(EXPIRED, 4));
+    assertThat(store().status(id)).contains(new MessageStatus(EXPIRED, 4));
   }
 
   @Test
@@ -292,10 +290,9 @@ public interface OutcomeContract extends StoreFixture {
     String kept = kill(store(), text("offer").expiresIn(ofDays(9)), "refused");
     advance(ofDays(1));
 
-    storage().tidy(Retention.DEFAULTS);
+    Chores.trim(storage(), Retention.DEFAULTS);
 
     assertThat(store().deadLetters().page("", 9)).extracting(DeadLetter::id).containsExactly(kept);
-    assertThat(store().history().status(stale).orElseThrow().state())
-        .isEqualTo(MessageState.EXPIRED);
+    assertThat(store().status(stale).orElseThrow().state()).isEqualTo(MessageState.EXPIRED);
   }
 }

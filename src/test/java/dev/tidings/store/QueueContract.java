@@ -13,6 +13,7 @@ import static dev.tidings.store.Messages.texts;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.tidings.Message;
 import dev.tidings.MessageState;
@@ -56,7 +57,7 @@ public interface QueueContract extends StoreFixture {
     for (int i = 0; i < 30; i++) {
       sent.add(RandomEnvelopes.next(random));
     }
-    store().queue().add(sent, ROOMY);
+    Messages.submit(store(), sent, ROOMY);
 
     assertThat(take(store(), 50).messages()).extracting(Claimed::envelope).isEqualTo(sent);
   }
@@ -73,10 +74,10 @@ public interface QueueContract extends StoreFixture {
 
   @Test
   default void aBatchWithoutRoomStoresNothing() {
-    assertThat(store().queue().add(envelopes(text("a"), text("b")), 1)).isNull();
-    assertThat(store().queue().add(envelopes(text("a")), 0)).isNull();
+    assertThat(Messages.submit(store(), envelopes(text("a"), text("b")), 1)).isNull();
+    assertThat(Messages.submit(store(), envelopes(text("a")), 0)).isNull();
     assertThat(store().queue().size()).isZero();
-    assertThat(store().queue().add(envelopes(text("a"), text("b")), 2)).isNotNull();
+    assertThat(Messages.submit(store(), envelopes(text("a"), text("b")), 2)).isNotNull();
   }
 
   @Test
@@ -117,8 +118,14 @@ public interface QueueContract extends StoreFixture {
     assertThat(waiting.due()).isZero();
     assertThat(waiting.waitMillis()).isBetween(59 * MINUTE, 61 * MINUTE);
     assertThat(Messages.oldestAge(store())).isZero();
-    advance(ofMinutes(62));
-    assertThat(texts(take(store(), 1))).containsExactly("later");
+    add(store(), text("sooner").notBefore(Instant.now().plusMillis(300)));
+    await()
+        .pollInSameThread()
+        .untilAsserted(
+            () -> {
+              advance(ofMinutes(1));
+              assertThat(texts(take(store(), 9))).containsExactly("sooner");
+            });
   }
 
   @Test
@@ -149,8 +156,7 @@ public interface QueueContract extends StoreFixture {
     assertThat(window.messages().get(0).expiresAt()).isLessThan(window.now());
     assertThat(List.of(store().queue().expire(1), store().queue().expire(10)))
         .containsExactlyInAnyOrder(List.of(ids.get(1)), List.of(ids.get(2)));
-    assertThat(store().history().status(ids.get(1)))
-        .contains(new MessageStatus(MessageState.EXPIRED, 0));
+    assertThat(store().status(ids.get(1))).contains(new MessageStatus(MessageState.EXPIRED, 0));
     assertThat(texts(take(store(), 10))).containsExactly("fresh", "lasting");
   }
 
@@ -160,8 +166,7 @@ public interface QueueContract extends StoreFixture {
     deliver(store(), take(store(), 1));
     fill(storage().open("sms"), 1);
 
-    assertThat(ids)
-        .allSatisfy(id -> assertThat(storage().open("sms").history().status(id)).isEmpty());
+    assertThat(ids).allSatisfy(id -> assertThat(storage().open("sms").status(id)).isEmpty());
     assertThat(take(storage().open("sms"), 10).messages()).hasSize(1);
     assertThat(storage().open("push").queue().size()).isZero();
     assertThat(storage().held()).isEqualTo(Map.of("mail", 2, "sms", 1));
@@ -172,7 +177,7 @@ public interface QueueContract extends StoreFixture {
     String id = Messages.kill(store(), text("a"), "refused");
 
     for (String odd : List.of("", "\0", "' OR 1=1 --", "😀", id + " ", "z".repeat(100_000))) {
-      assertThat(store().history().status(odd)).isEmpty();
+      assertThat(store().status(odd)).isEmpty();
       assertThat(store().deadLetters().find(odd)).isEmpty();
       assertThat(store().deadLetters().message(odd)).isEmpty();
       assertThat(store().deadLetters().replay(List.of(odd))).isZero();

@@ -12,13 +12,13 @@ import dev.tidings.Priority;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.engine.store.NoticeBatch;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.Submission;
 import dev.tidings.notice.NoticeSettings;
 import dev.tidings.notice.PlannedMessage;
 import dev.tidings.notice.Planner;
-import dev.tidings.store.table.Tables;
+import dev.tidings.store.sql.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -83,31 +83,32 @@ public interface QuietHoursContract extends StoreFixture {
 
   /** The quiet hours last for ten. */
   private void tellAnHourBeforeQuiet(String route, String expiresIn) {
-    Instant now = Instant.ofEpochMilli(storage().database().call(Tables::now));
+    Instant now = Instant.ofEpochMilli(storage().database().read(Session::now));
     ZoneId zone = ZoneId.of("Asia/Kolkata");
     LocalTime from = LocalTime.ofInstant(now, zone).plusHours(1);
     Person.Builder ann = Person.of("ann").zone(zone).quiet(from, from.plusHours(10));
     List.of("push", "sms", "mail").forEach(notifier -> ann.at(notifier, "ann"));
     NoticeSettings settings =
         NoticeSettings.parse("n", Map.of("Route", route, "ExpiresIn", expiresIn));
-    List<NoticeBatch.Entry> entries = new ArrayList<>();
+    List<Submission.Entry> entries = new ArrayList<>();
     for (PlannedMessage it : Planner.plan("n", settings, ann.build(), now, (a, b) -> true)) {
       Message message =
           text(it.notifier()).expiresIn(Duration.between(now, it.expiresAt())).build();
       entries.add(
-          new NoticeBatch.Entry(
+          new Submission.Entry(
               it.notifier(),
               new Envelope(message, Map.of()),
-              0,
-              it.step(),
-              it.elseOf(),
-              it.afterOf(),
-              Duration.between(now, it.at()).toMillis(),
-              it.covered(),
-              it.quiet(),
-              null));
+              new Submission.RouteStep(
+                  0,
+                  it.step(),
+                  it.elseOf(),
+                  it.afterOf(),
+                  Duration.between(now, it.at()).toMillis(),
+                  it.covered(),
+                  it.quiet(),
+                  null)));
     }
-    storage().notices().add(new NoticeBatch("n", null, entries), true);
+    Messages.tell(storage(), new Submission("n", null, entries), true);
   }
 
   private Store push() {

@@ -1,7 +1,6 @@
 package dev.tidings.store;
 
 import dev.tidings.engine.store.Admission;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -9,7 +8,7 @@ import java.util.function.Supplier;
 /** What a kind of store gives the contract suite. Each test has an empty storage. */
 public interface StoreFixture {
 
-  StoreFactory storage();
+  MessageStore storage();
 
   /** Moves the store's time on. Real time may pass as well, so tests step by minutes and hours. */
   void advance(Duration time);
@@ -46,14 +45,22 @@ public interface StoreFixture {
       return admission().ids().get(0);
     }
 
-    public int commit() {
+    public void commit() {
       onCommit.run();
-      return staged.commit();
+      staged.commit();
     }
 
-    public int rollBack() {
+    public void rollBack() {
       onRollback.run();
-      return staged.abort();
+      staged.abort();
+    }
+
+    public void end(boolean commit) {
+      if (commit) {
+        commit();
+      } else {
+        rollBack();
+      }
     }
   }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.bench.Scratch;
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatOneContract;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
@@ -36,8 +36,9 @@ final class Migration {
       return millisEach(
           1,
           () -> {
-            try (StoreFactory opened =
-                EmbeddedStores.open(data.folder(), Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN)) {
+            try (MessageStore opened =
+                EmbeddedStores.open(
+                    data.folder(), Clock.SYSTEM, Transactions.PLAIN, KeyRing.none())) {
               assertThat(opened.held()).containsEntry("mail", IN_FIXTURE + messages);
             }
           });

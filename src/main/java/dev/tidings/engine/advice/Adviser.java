@@ -28,7 +28,7 @@ public final class Adviser {
       Advice latest = advice;
       String cure = latest.cause() == Cause.HEALTHY ? "" : " " + latest.text();
       log.warning(
-          "queue filling, %d of %d slots in use.%s"
+          "queue filling, %s of %s slots in use.%s"
               .formatted(reading.queueSize(), reading.tuning().maxQueueSize(), cure));
     }
   }

@@ -110,7 +110,7 @@ final class Diagnosis {
   }
 
   private Optional<String> sameWords() {
-    String text = "At least %d different messages in a row were refused in the same words: \"%s\".";
+    String text = "At least %s different messages in a row were refused in the same words: \"%s\".";
     return Optional.ofNullable(receiver.sameRefusal())
         .map(words -> text.formatted(RefusalStreak.MANY, words));
   }

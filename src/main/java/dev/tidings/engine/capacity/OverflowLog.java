@@ -76,7 +76,7 @@ public final class OverflowLog {
     }
 
     if (line.recovered()) {
-      String text = "queue recovered, after %d refused".formatted(line.refused());
+      String text = "queue recovered, after %s refused".formatted(line.refused());
       log.info(text);
       events.alert(new NotifierEvent.Recovered(log.notifier(), line.refused(), log.line(text)));
     } else {
@@ -124,8 +124,8 @@ public final class OverflowLog {
             : "an unknown time a message: no attempt has ended yet";
     return String.format(
         Locale.ROOT,
-        "queue overflow, %d refused so far. The limit is MaxQueueSize=%d, and the receiver takes %s."
-            + " Remedies: more ThreadCount (now %d), less MessageWindow (now %d), more"
+        "queue overflow, %s refused so far. The limit is MaxQueueSize=%s, and the receiver takes %s."
+            + " Remedies: more ThreadCount (now %s), less MessageWindow (now %s), more"
             + " MaxQueueSize. Advice: %s",
         refused,
         tuning.maxQueueSize(),

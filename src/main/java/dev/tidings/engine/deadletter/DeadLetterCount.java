@@ -49,7 +49,7 @@ public final class DeadLetterCount {
     int step = (int) Math.min(STEPS, (long) count * STEPS / max);
     if (step >= STEPS / 2 && step > warnedStep) {
       log.warning(
-          "%d dead letters are kept. %s at MaxDeadLetters=%d; replay or discard them"
+          "%s dead letters are kept. %s at MaxDeadLetters=%s; replay or discard them"
               .formatted(
                   count,
                   isFull() ? "New messages are refused" : "New messages will be refused",

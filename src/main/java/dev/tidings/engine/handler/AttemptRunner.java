@@ -2,6 +2,7 @@ package dev.tidings.engine.handler;
 
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.event.EventPublisher;
+import dev.tidings.engine.lifecycle.MessageRecord;
 import dev.tidings.engine.log.Thrown;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.engine.stats.Counters;
@@ -157,7 +158,7 @@ public final class AttemptRunner {
   }
 
   private @Nullable Instant localExpiry(Claimed claimed, long storeNow) {
-    return claimed.expiresAt() == Claimed.NEVER
+    return claimed.expiresAt() == MessageRecord.NEVER
         ? null
         : Instant.ofEpochMilli(clock.millis() + (claimed.expiresAt() - storeNow));
   }

@@ -1,5 +1,6 @@
 package dev.tidings.engine.handler;
 
+import dev.tidings.engine.lifecycle.MessageRecord;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
@@ -104,7 +105,8 @@ final class OpenWindow {
   }
 
   boolean anyExpires() {
-    return claim.messages().stream().anyMatch(message -> message.expiresAt() != Claimed.NEVER);
+    return claim.messages().stream()
+        .anyMatch(message -> message.expiresAt() != MessageRecord.NEVER);
   }
 
   boolean isStale(Claimed message, long nanos) {

@@ -1,12 +1,12 @@
 package dev.tidings.engine.store;
 
 import java.util.List;
+import java.util.Map;
 
 /**
- * What a call that accepts messages did to the queue.
+ * What a call that accepts messages did.
  *
- * @param ids one for each envelope, in order
- * @param stored how many are new, and so hold a slot
- * @param queued how many no longer wait for a transaction; none, if the call staged them
+ * @param ids one for each message, in order; for a notice, its one id
+ * @param stored how many new messages each notifier has, which hold a slot each
  */
-public record Admission(List<String> ids, int stored, int queued) {}
+public record Admission(List<String> ids, Map<String, Integer> stored) {}

@@ -1,11 +1,11 @@
 package dev.tidings.engine.store;
 
 import dev.tidings.Priority;
+import dev.tidings.engine.lifecycle.MessageRecord;
 import dev.tidings.spi.Progress;
 
 /** One message of a window. Times are the store's, in milliseconds since 1970. */
 public interface Claimed {
-  long NEVER = Long.MAX_VALUE;
 
   String id();
 
@@ -24,7 +24,7 @@ public interface Claimed {
 
   long dueAt();
 
-  /** When it goes stale, or {@link #NEVER}. */
+  /** When it goes stale, or {@link MessageRecord#NEVER}. */
   long expiresAt();
 
   /**

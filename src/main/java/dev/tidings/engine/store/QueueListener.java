@@ -1,9 +1,13 @@
 package dev.tidings.engine.store;
 
 import dev.tidings.NotifierEvent;
+import dev.tidings.engine.lifecycle.Ending;
 
 /** Hears what this node does to one notifier's queue. No method may block or use the store. */
 public interface QueueListener {
+
+  /** So many new messages have been committed, or have become dead letters in doubt. */
+  void accepted(int count);
 
   /** An open transaction takes so many messages from their slots. {@link #left} follows. */
   void leaving(int slots);

@@ -1,5 +1,7 @@
 package dev.tidings.engine.store;
 
+import dev.tidings.MessageStatus;
+import dev.tidings.StoreUnavailableException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -17,7 +19,8 @@ public interface Store {
 
   DeadLetterStore deadLetters();
 
-  HistoryStore history();
+  /** Where a message stands; empty if the id is unknown or no longer remembered. */
+  Optional<MessageStatus> status(String id);
 
   EventStore events();
 
@@ -25,7 +28,7 @@ public interface Store {
 
   /**
    * Names who hears of changes from now on, and what is to be kept, even if the notifier is later
-   * removed. What a crash left waiting for a transaction then becomes dead letters in doubt.
+   * removed.
    */
   void open(QueueListener listener, Retention retention);
 

@@ -125,7 +125,7 @@ public final class LiveTuning {
   public void warnOfManyHandlers(Tuning tuning) {
     if (tuning.threadCount() > Tuning.ADVISED_THREADS) {
       log.warning(
-          "ThreadCount is %d; 1 to %d is the advised range"
+          "ThreadCount is %s; 1 to %s is the advised range"
               .formatted(tuning.threadCount(), Tuning.ADVISED_THREADS));
     }
   }

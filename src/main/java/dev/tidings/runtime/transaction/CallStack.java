@@ -17,11 +17,29 @@ final class CallStack {
   private static final StackWalker WALKER =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
+  private static final String PAYARA_TRANSACTION =
+      "com.sun.enterprise.transaction.JavaEETransactionImpl";
+
+  /** This class's, that of {@link Enlistment}, and whatever calls that. */
+  private static final int FRAMES_TO_THE_CALLER = 3;
+
   private CallStack() {}
 
   /** Whether this thread is inside a {@link Synchronization#afterCompletion}. */
   static boolean completesTransaction() {
     return WALKER.walk(frames -> frames.anyMatch(CallStack::isAfterCompletion));
+  }
+
+  /** Whether Payara is committing a transaction that has at most one resource, and that no XA. */
+  static boolean commitsLocallyOnPayara() {
+    return WALKER.walk(
+        frames ->
+            frames
+                .limit(FRAMES_TO_THE_CALLER)
+                .anyMatch(
+                    it ->
+                        it.getClassName().equals(PAYARA_TRANSACTION)
+                            && it.getMethodName().equals("commit")));
   }
 
   /** Whether this thread is inside an observer of {@link TransactionPhase#AFTER_FAILURE}. */

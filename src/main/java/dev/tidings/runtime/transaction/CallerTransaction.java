@@ -1,11 +1,11 @@
 package dev.tidings.runtime.transaction;
 
-import dev.tidings.engine.StagedSend;
 import dev.tidings.engine.store.CallRefusedException;
-import dev.tidings.engine.store.Withdrawal;
+import dev.tidings.engine.store.Transaction;
+import dev.tidings.store.MessageStore;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,42 +18,22 @@ public record CallerTransaction(@Nullable TransactionSynchronizationRegistry tra
   public static final CallerTransaction NONE = new CallerTransaction(null);
 
   /**
-   * Does one of three things, and returns its result; null if that gave null.
+   * Makes calls of a store that take effect with this transaction, or at once if there is none.
    *
-   * @param alone is for a thread with no transaction, or one that has ended
-   * @param staged is for an active transaction, and follows it
-   * @param doomed is as if staged and then rolled back, which a server would not let us register
-   *     for
+   * @param doomed gives the result in a transaction that can only roll back, with which a server
+   *     would not let us register
    */
-  public <T> @Nullable T join(
-      Supplier<@Nullable T> alone, Supplier<@Nullable StagedSend<T>> staged, Supplier<T> doomed) {
-    if (transactions == null) {
-      return alone.get();
-    }
-    return switch (TransactionSends.standing(transactions)) {
-      case NONE -> alone.get();
-      case DOOMED -> doomed.get();
-      case ACTIVE -> follow(TransactionSends.in(transactions), staged.get());
-    };
-  }
-
-  /**
-   * Like {@link #join}. In a doomed transaction nothing is withdrawn, and it returns {@code none}.
-   */
-  public <T> T withdraw(Withdrawal<T> withdrawal, Consumer<Runnable> insist, T none) {
+  public <T> T join(MessageStore store, Function<Transaction, T> calls, Supplier<T> doomed) {
     try {
-      return Objects.requireNonNull(
-          join(withdrawal::now, () -> StagedSend.of(withdrawal.stage(), insist), () -> none));
+      return switch (transactions == null
+          ? Enlistment.Standing.NONE
+          : Enlistment.standing(transactions)) {
+        case NONE -> calls.apply(store.autoCommit());
+        case DOOMED -> doomed.get();
+        case ACTIVE -> calls.apply(Enlistment.in(Objects.requireNonNull(transactions)).on(store));
+      };
     } catch (CallRefusedException e) {
       throw e.forCaller();
     }
-  }
-
-  private static <T> @Nullable T follow(TransactionSends sends, @Nullable StagedSend<T> staged) {
-    if (staged == null) {
-      return null;
-    }
-    sends.add(staged);
-    return staged.result();
   }
 }

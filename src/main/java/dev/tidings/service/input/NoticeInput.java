@@ -18,13 +18,14 @@ public final class NoticeInput {
   private NoticeInput() {}
 
   public static Telling telling(String name, @Nullable Object json) {
-    Fields fields = Fields.ofBody(json, "person", "data", "key", "about", "payload", "attachments");
+    Fields fields =
+        Fields.ofBody(json, "person", "data", "key", "about", "replaces", "payload", "attachments");
     Telling telling =
         Telling.of(name, fields.entries("data"))
             .to(people(fields.items("person")))
             .key(fields.text("key").orElse(null))
             .about(fields.trimmed("about").orElse(null));
-    return withParts(telling, fields);
+    return withParts(fields.flag("replaces") ? telling.replaces() : telling, fields);
   }
 
   /** For one person only, since the answer repeats the content for each. */

@@ -8,7 +8,10 @@ public final class HistoryJson {
   private HistoryJson() {}
 
   public static Json page(History.Page page) {
-    return new Json().with("items", page.items(), HistoryJson::entry).with("next", page.next());
+    return new Json()
+        .with("items", page.items(), HistoryJson::entry)
+        .with("next", page.next())
+        .with("unavailable", page.unavailable());
   }
 
   public static Json entry(HistoryEntry entry) {

@@ -32,7 +32,7 @@ public final class FrameReader {
    *
    * @throws UnreadableMessageException if it is damaged, or of an unknown version
    */
-  static <T> T read(byte[] frame, Function<FrameReader, T> content) {
+  public static <T> T read(byte[] frame, Function<FrameReader, T> content) {
     int end = frame.length - Integer.BYTES;
     if (end < 1) {
       throw new UnreadableMessageException("The stored message is damaged: it is cut short");

@@ -29,7 +29,13 @@ public final class FrameWriter {
 
   private ByteBuffer out = ByteBuffer.allocate(512).put(VERSION);
 
-  FrameWriter() {}
+  private FrameWriter() {}
+
+  public static <T> byte[] write(Form<T> form, T value) {
+    FrameWriter out = new FrameWriter();
+    form.write(value, out);
+    return out.finish();
+  }
 
   /** A field of whatever {@code content} writes. */
   FrameWriter group(int tag, Consumer<FrameWriter> content) {
@@ -52,6 +58,11 @@ public final class FrameWriter {
   /** A field of a map, unless that is empty. */
   FrameWriter field(int tag, Map<String, ? extends @Nullable Object> map) {
     return map.isEmpty() ? this : group(tag, it -> it.value(map));
+  }
+
+  /** A field of one number, unless that is 0. */
+  FrameWriter field(int tag, long number) {
+    return number == 0 ? this : group(tag, it -> it.number(number));
   }
 
   /** An empty field, if {@code set}. */
@@ -105,7 +116,7 @@ public final class FrameWriter {
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // The buffer is always one that was allocated here.
-  byte[] finish() {
+  private byte[] finish() {
     CRC32C checksum = new CRC32C();
     checksum.update(out.array(), 0, out.position());
     room(Integer.BYTES).putInt((int) checksum.getValue());

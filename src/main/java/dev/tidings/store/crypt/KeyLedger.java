@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  *
  * @param lastUsed when a node last said that it writes with each, by the store's clock
  */
-record KeyLedger(Map<String, Long> lastUsed) {
+public record KeyLedger(Map<String, Long> lastUsed) {
 
   /** A store that has no ledger yet is plain, and nodes may be writing to it now. */
   static KeyLedger parse(String text, long now) {

@@ -4,8 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.UnreadableMessageException;
-import dev.tidings.store.codec.Codec;
 import dev.tidings.store.codec.Form;
+import dev.tidings.store.codec.FrameReader;
+import dev.tidings.store.codec.FrameWriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,11 +17,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The codec of one durable store: the first key encrypts, and all decrypt. With no key it writes
- * plain frames. A value whose key it lacks is no damaged one, so that throws {@link
- * StoreUnavailableException}. Thread-safe.
+ * Turns the values of one store into bytes and back: the first key encrypts, and all decrypt. With
+ * no key it writes plain frames. A value whose key it lacks is no damaged one, so that throws
+ * {@link StoreUnavailableException}. Thread-safe.
  */
-public final class KeyRing implements Codec {
+public final class KeyRing {
   /** In place of a fingerprint, for what is not encrypted. */
   static final String NO_KEY = "none";
 
@@ -37,6 +38,11 @@ public final class KeyRing implements Codec {
   private @Nullable DataKey writing;
   private long written;
 
+  /** One that does not encrypt. */
+  public static KeyRing none() {
+    return new KeyRing(List.of());
+  }
+
   /** Each key has 32 bytes. */
   public KeyRing(List<byte[]> keys) {
     this(keys, VALUES_A_DATA_KEY);
@@ -50,19 +56,21 @@ public final class KeyRing implements Codec {
     this.valuesADataKey = valuesADataKey;
   }
 
-  @Override
+  /** The stored form of a value that belongs to the message of this id. */
   public <T> byte[] write(Form<T> form, String id, T value) {
-    byte[] frame = PLAIN.write(form, id, value);
+    byte[] frame = FrameWriter.write(form, value);
     return keys.isEmpty() ? frame : nextDataKey().seal(binding(form, id), frame);
   }
 
-  @Override
+  /** Throws {@link UnreadableMessageException} if it is damaged. */
   public <T> T read(Form<T> form, String id, byte[] stored) {
-    return PLAIN.read(form, id, open(form, id, stored));
+    return FrameReader.read(open(form, id, stored), form::read);
   }
 
-  /** The first comes again at the end: a row may be rewritten while its forms are looked up. */
-  @Override
+  /**
+   * The forms in which a plain digest may be stored, each of the same length. New rows get the
+   * first. That comes again at the end, since a row may be rewritten while its forms are looked up.
+   */
   public List<String> digests(String plain) {
     List<String> forms = new ArrayList<>(keys.size() + 2);
     keys.forEach(key -> forms.add(key.digest(plain)));
@@ -91,12 +99,12 @@ public final class KeyRing implements Codec {
     otherKeyMet = listener;
   }
 
-  boolean isCurrent(byte[] stored) {
+  public boolean isCurrent(byte[] stored) {
     return keyOf(Header.of(stored)).equals(first());
   }
 
   /** The value under the first key. It is not parsed, so one that is damaged stays just that. */
-  byte[] reseal(Form<?> form, String id, byte[] stored) {
+  public byte[] reseal(Form<?> form, String id, byte[] stored) {
     if (isCurrent(stored)) {
       return stored;
     }

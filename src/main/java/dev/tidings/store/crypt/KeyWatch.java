@@ -3,17 +3,16 @@ package dev.tidings.store.crypt;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.EncryptionStatus.State;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.SettingTable;
-import dev.tidings.store.table.Tables;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -21,28 +20,34 @@ import org.jspecify.annotations.Nullable;
  * Holds this node's keys against the store's {@link KeyLedger}. A node that lacks a key enters none
  * of its own, so a start with a wrong key leaves no trace. Thread-safe.
  */
-final class KeyWatch {
+public final class KeyWatch {
   private static final Logger LOG = Logger.getLogger(KeyWatch.class.getName());
-  private static final String FACT = "encryption";
   private static final int RENEWALS_A_LEASE = 3;
 
   private final Set<String> unlisted = ConcurrentHashMap.newKeySet();
-  private final Database database;
+  private final Ledgers store;
   private final KeyRing ring;
   private final long leaseMillis;
   private volatile @Nullable Seen seen;
 
+  /** Where the text of the ledger is kept. */
+  public interface Ledgers {
+    /** Changes it while nobody else can. {@code change} is given the store's time, too. */
+    void update(BiFunction<Long, String, String> change);
+  }
+
   private record Seen(KeyLedger ledger, long at, @Nullable String fault) {}
 
   /** {@code lease} is how long a silent node may still be writing; zero if there is no other. */
-  KeyWatch(Database database, KeyRing ring, Duration lease) {
-    this.database = database;
+  public KeyWatch(Ledgers store, KeyRing ring, Duration lease) {
+    this.store = store;
+    ring.whenOtherKeyMet(this::met);
     this.ring = ring;
     leaseMillis = lease.toMillis();
   }
 
   /** Throws {@link StoreUnavailableException} if a key is missing. Not inside a transaction. */
-  void requireKeys() {
+  public void requireKeys() {
     Seen last = seen;
     String fault = (last != null ? last : look()).fault();
     if (fault != null) {
@@ -51,7 +56,7 @@ final class KeyWatch {
   }
 
   /** Notes a row under this key. A transaction that was open for long can commit one late. */
-  void met(String key) {
+  private void met(String key) {
     Seen last = seen;
     if (last != null && !last.ledger().has(key) && (leaseMillis > 0 || !ring.reads(key))) {
       unlisted.add(key);
@@ -59,12 +64,12 @@ final class KeyWatch {
   }
 
   /** Reads the ledger, and enters the key that this node writes with. */
-  synchronized void check() {
+  public synchronized void check() {
     look();
   }
 
   /** The entries of the keys to be retired, once no node writes with any of them. */
-  Optional<KeyLedger> oldKeys() {
+  public Optional<KeyLedger> oldKeys() {
     Seen last = seen;
     if (last == null || last.fault() != null || ring.keys().isEmpty()) {
       return Optional.empty();
@@ -77,14 +82,10 @@ final class KeyWatch {
   }
 
   /** Strikes out what {@link #oldKeys} gave, unless a node has used another key since. */
-  synchronized void retire(KeyLedger old) {
+  public synchronized void retire(KeyLedger old) {
     Set<String> keys = old.lastUsed().keySet();
     Seen after =
-        database.call(
-            tables ->
-                change(
-                    tables,
-                    it -> it.has(ring.first()) && others(it).equals(old) ? it.without(keys) : it));
+        change((it, now) -> it.has(ring.first()) && others(it).equals(old) ? it.without(keys) : it);
     seen = after;
     if (keys.stream().noneMatch(after.ledger()::has)) {
       LOG.info("A store is now encrypted with key " + ring.first() + ", and needs no other");
@@ -92,7 +93,7 @@ final class KeyWatch {
   }
 
   /** Until the store has answered, any key may be needed. */
-  EncryptionStatus status(String store) {
+  public EncryptionStatus status(String store) {
     Seen last = seen;
     Predicate<String> needed = key -> last == null || last.ledger().has(key);
     String fault = last == null ? null : last.fault();
@@ -113,16 +114,7 @@ final class KeyWatch {
 
   private Seen look() {
     Set<String> met = Set.copyOf(unlisted);
-    Seen found =
-        database.call(
-            tables -> {
-              long now = tables.now();
-              KeyLedger ledger =
-                  KeyLedger.parse(tables.settings().fact(SettingTable.STORE, FACT), now);
-              return entered(ledger, met, now).equals(ledger)
-                  ? seen(ledger, now)
-                  : change(tables, locked -> entered(locked, met, now));
-            });
+    Seen found = change((ledger, now) -> entered(ledger, met, now));
     seen = found;
     unlisted.removeAll(met);
     return found;
@@ -142,14 +134,16 @@ final class KeyWatch {
         : ledger.using(ring.first(), now);
   }
 
-  private Seen change(Tables tables, UnaryOperator<KeyLedger> change) {
-    long now = tables.now();
-    String text =
-        tables
-            .settings()
-            .updateFact(
-                SettingTable.STORE, FACT, old -> change.apply(KeyLedger.parse(old, now)).text());
-    return seen(KeyLedger.parse(text, now), now);
+  private Seen change(BiFunction<KeyLedger, Long, KeyLedger> change) {
+    AtomicReference<Seen> result = new AtomicReference<>();
+    store.update(
+        (now, text) -> {
+          KeyLedger before = KeyLedger.parse(text, now);
+          KeyLedger after = change.apply(before, now);
+          result.set(seen(after, now));
+          return after.equals(before) ? text : after.text();
+        });
+    return Objects.requireNonNull(result.get());
   }
 
   private Seen seen(KeyLedger ledger, long now) {

@@ -2,7 +2,7 @@ package dev.tidings.store.crypt;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidings.store.table.Digests;
+import dev.tidings.engine.lifecycle.Digests;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;

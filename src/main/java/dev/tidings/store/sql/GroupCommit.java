@@ -1,7 +1,5 @@
 package dev.tidings.store.sql;
 
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class GroupCommit {
   /** Runs transactions, on any thread. */
   public interface Transactor {
-    /** Unless {@code synced}, the commit need only outlast the process, and not a power cut. */
-    <T> T transact(boolean synced, Function<Session, T> work);
+    <T> T transact(Function<Session, T> work);
   }
 
   private final Queue<Job<?>> waiting = new ConcurrentLinkedQueue<>();
@@ -38,8 +35,8 @@ public final class GroupCommit {
   }
 
   /** As {@link Transactor#transact}. */
-  public <T> T run(boolean synced, Function<Session, T> work) {
-    Job<T> job = new Job<>(synced, work);
+  public <T> T run(Function<Session, T> work) {
+    Job<T> job = new Job<>(work);
     waiting.add(job);
     boolean interrupted = false;
     while (!job.done) {
@@ -56,7 +53,7 @@ public final class GroupCommit {
     if (job.failure != null) {
       throw job.failure;
     }
-    return job.committed ? Objects.requireNonNull(job.result) : transactor.transact(synced, work);
+    return job.committed ? Objects.requireNonNull(job.result) : transactor.transact(work);
   }
 
   private void lead() {
@@ -64,7 +61,7 @@ public final class GroupCommit {
     boolean committed = false;
     RuntimeException failure = null;
     try {
-      committed = group.job(0) != null && transactor.transact(group.begin(), group::run);
+      committed = group.job(0) != null && transactor.transact(group::run);
     } catch (RuntimeException e) {
       failure = e;
     } finally {
@@ -81,16 +78,9 @@ public final class GroupCommit {
   /** The jobs of one transaction, which may still be running when its leader has given up. */
   private final class Group {
     private final List<Job<?>> jobs = new ArrayList<>();
-    private boolean open = true;
     private boolean closed;
     private volatile @Nullable RuntimeException ofWork;
     private boolean written;
-
-    /** Returns whether the commit must be synced. If not, no job that needs that may join. */
-    synchronized boolean begin() {
-      open = jobs.stream().anyMatch(job -> job.synced);
-      return open;
-    }
 
     boolean run(Session session) {
       try {
@@ -109,7 +99,7 @@ public final class GroupCommit {
 
     /** Takes in those that are waiting, once it has run out of jobs. */
     synchronized @Nullable Job<?> job(int index) {
-      if (index == jobs.size() && open) {
+      if (index == jobs.size() && !closed) {
         for (Job<?> job = waiting.poll(); job != null; job = waiting.poll()) {
           jobs.add(job);
         }
@@ -118,7 +108,7 @@ public final class GroupCommit {
     }
 
     synchronized void close() {
-      open = false;
+
       closed = true;
     }
 
@@ -148,15 +138,14 @@ public final class GroupCommit {
   /** One caller's work. Setting {@link #done} publishes the other fields. */
   private static final class Job<T> {
     final Thread caller = Thread.currentThread();
-    final boolean synced;
     final Function<Session, T> work;
     @Nullable T result;
     @Nullable RuntimeException failure;
     boolean committed;
     volatile boolean done;
 
-    Job(boolean synced, Function<Session, T> work) {
-      this.synced = synced;
+    Job(Function<Session, T> work) {
+
       this.work = work;
     }
 

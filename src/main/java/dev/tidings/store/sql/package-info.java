@@ -1,4 +1,4 @@
-/** Internal. The tables in SQL, and how a store gets from one format to the next. */
+/** Internal. Running transactions and statements, and what differs between databases. */
 @NullMarked
 package dev.tidings.store.sql;
 

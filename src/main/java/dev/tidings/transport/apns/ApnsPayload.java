@@ -48,7 +48,7 @@ record ApnsPayload(String token, String payload, boolean background, @Nullable S
     int size = payload.getBytes(StandardCharsets.UTF_8).length;
     if (size > MAX_PAYLOAD) {
       throw new InvalidMessageException(
-          "subject, text and data make a payload of %d bytes; the limit of APNs is %d"
+          "subject, text and data make a payload of %s bytes; the limit of APNs is %s"
               .formatted(size, MAX_PAYLOAD));
     }
     return new ApnsPayload(token, payload, background, collapseId(message));

@@ -135,7 +135,7 @@ public final class SmsText {
 
   private static InvalidMessageException tooLong(String text, int maxParts) {
     return new InvalidMessageException(
-        "text has %d characters, which need more than the limit of %d SMS parts (MaxParts)"
+        "text has %s characters, which need more than the limit of %s SMS parts (MaxParts)"
             .formatted(text.length(), maxParts));
   }
 }

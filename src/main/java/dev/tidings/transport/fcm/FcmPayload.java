@@ -57,7 +57,7 @@ record FcmPayload(String device, Map<String, String> notification, Map<String, S
     int size = bytes(notification) + bytes(data);
     if (size > MAX_PAYLOAD) {
       throw new InvalidMessageException(
-          "subject, text and data take %d bytes; the limit of FCM is %d"
+          "subject, text and data take %s bytes; the limit of FCM is %s"
               .formatted(size, MAX_PAYLOAD));
     }
     return new FcmPayload(device, notification, data);

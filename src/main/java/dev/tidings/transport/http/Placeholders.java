@@ -82,7 +82,7 @@ final class Placeholders {
     int limit = settings.get(MAX_LENGTH);
     if (text.length() > limit) {
       throw new InvalidMessageException(
-          "text has %d characters; the limit is %d (MaxLength)".formatted(text.length(), limit));
+          "text has %s characters; the limit is %s (MaxLength)".formatted(text.length(), limit));
     }
     return SmsText.checked(text);
   }

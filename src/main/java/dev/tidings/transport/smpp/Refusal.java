@@ -6,6 +6,7 @@ import static org.jsmpp.SMPPConstant.STAT_ESME_RMSGQFUL;
 import static org.jsmpp.SMPPConstant.STAT_ESME_RTHROTTLED;
 
 import dev.tidings.transport.common.AccountFault;
+import java.util.Locale;
 import java.util.Set;
 import org.jsmpp.extra.NegativeResponseException;
 
@@ -61,6 +62,6 @@ enum Refusal {
     String text = String.valueOf(new NegativeResponseException(status).getMessage());
     int start = text.indexOf(" (");
     String meaning = start < 0 ? "" : text.substring(start, text.lastIndexOf(')') + 1);
-    return "status 0x%02X%s".formatted(status, meaning);
+    return String.format(Locale.ROOT, "status 0x%02X%s", status, meaning);
   }
 }

@@ -132,7 +132,7 @@ final class SmppTransport implements Transport {
         Pdu response = link.exchange(request, delivery.deadline().remaining());
         if (response.status() != 0) {
           String cause =
-              "SMSC %s refused part %d of %d with %s"
+              "SMSC %s refused part %s of %s with %s"
                   .formatted(account, part, text.parts(), Refusal.describe(response.status()));
           return refused(response.status(), cause, delivery, sent, link);
         }

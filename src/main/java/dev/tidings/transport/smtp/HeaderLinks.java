@@ -3,6 +3,7 @@ package dev.tidings.transport.smtp;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.text.Spelling;
 import java.nio.charset.StandardCharsets;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -78,7 +79,8 @@ final class HeaderLinks {
     }
     StringBuilder url = new StringBuilder();
     for (byte b : text.getBytes(StandardCharsets.UTF_8)) {
-      url.append(b > ' ' && b < 0x7F ? Character.toString(b) : "%%%02X".formatted(b));
+      url.append(
+          b > ' ' && b < 0x7F ? Character.toString(b) : String.format(Locale.ROOT, "%%%02X", b));
     }
     return url.toString();
   }

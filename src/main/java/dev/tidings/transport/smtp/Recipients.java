@@ -111,7 +111,7 @@ final class Recipients {
     }
     Map.Entry<String, String> first = refusals.entrySet().iterator().next();
     String cause =
-        "The mail server refused %d of %d recipients, first %s: %s"
+        "The mail server refused %s of %s recipients, first %s: %s"
             .formatted(
                 refusals.size(), notes.size(), Mailbox.masked(first.getKey()), first.getValue());
     return Outcome.permanent(cause).with(new Progress(notes));

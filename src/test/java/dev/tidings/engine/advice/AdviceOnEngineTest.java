@@ -18,7 +18,8 @@ import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;
-import dev.tidings.store.memory.MemoryStores;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.sql.embedded.MemoryStores;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.Test;
 /** The real engine, on real threads, with 40 messages a second offered to a queue of 100. */
 @Tag("slow")
 class AdviceOnEngineTest {
+  private final MessageStore storage = MemoryStores.open(Clock.SYSTEM, null);
   private static final Transport SLOW =
       delivery -> {
         Thread.sleep(80);
@@ -105,7 +107,7 @@ class AdviceOnEngineTest {
                 Tuning.DEFAULTS.with(settings),
                 Duration.ofSeconds(30),
                 Retention.DEFAULTS,
-                MemoryStores.open(Clock.SYSTEM, null).open("mail"),
+                storage.open("mail"),
                 tuning -> receiver,
                 Heard.NOBODY),
             scheduler.platform());
@@ -113,7 +115,11 @@ class AdviceOnEngineTest {
     engine.start();
     List<Envelope> one = List.of(new Envelope(Message.builder().text("Hi").build(), Map.of()));
     var unused =
-        sender.scheduleAtFixedRate(() -> engine.add(one, Duration.ZERO), 0, 25, MILLISECONDS);
+        sender.scheduleAtFixedRate(
+            () -> engine.intake().add(storage.autoCommit(), one, Duration.ZERO),
+            0,
+            25,
+            MILLISECONDS);
   }
 
   private Counts counts() {

@@ -8,10 +8,9 @@ import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.FailingDatabase;
 import dev.tidings.engine.Rehearsal;
 import dev.tidings.engine.Simulated;
-import dev.tidings.engine.store.Store;
 import dev.tidings.spi.Outcome;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -41,8 +40,8 @@ class TroubleAdviceTest extends Simulated {
   @Test
   void aBrokenStoreIsNamedUntilItWorks() {
     FailingDatabase database = new FailingDatabase();
-    Store store =
-        StoreFactory.local(database.around(storage.database()), time, Codec.PLAIN).open("mail");
+    MessageStore store =
+        MessageStore.local(database.around(storage.database()), time, KeyRing.none());
     Rehearsal mail = notifier("mail", store, "").start();
     database.down = true;
     assertThatThrownBy(() -> mail.send(1)).isInstanceOf(StoreUnavailableException.class);

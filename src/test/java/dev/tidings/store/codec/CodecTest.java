@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.UnreadableMessageException;
 import dev.tidings.store.RandomEnvelopes;
+import dev.tidings.store.crypt.KeyRing;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
@@ -50,7 +52,7 @@ class CodecTest {
   @Test
   void anUnknownFieldIsSkipped() {
     int textTag = 6;
-    byte[] stored = new FrameWriter().field(99, "new").field(textTag, "known").finish();
+    byte[] stored = frame(it -> it.field(99, "new").field(textTag, "known"));
 
     assertThat(read(stored).message().text()).isEqualTo("known");
   }
@@ -58,21 +60,36 @@ class CodecTest {
   @Test
   void aLengthBeyondTheFrameAllocatesNothing() {
     byte textTag = 6;
-    assertUnreadable(
-        new FrameWriter().group(textTag, it -> it.number(Long.MAX_VALUE)).finish(), "unknown");
+    assertUnreadable(frame(out -> out.group(textTag, it -> it.number(Long.MAX_VALUE))), "unknown");
   }
 
   private static byte[] write(Envelope envelope) {
-    return Codec.PLAIN.write(EnvelopeForm.ENVELOPE, "id", envelope);
+    return KeyRing.none().write(EnvelopeForm.ENVELOPE, "id", envelope);
   }
 
   private static Envelope read(byte[] stored) {
-    return Codec.PLAIN.read(EnvelopeForm.ENVELOPE, "id", stored);
+    return KeyRing.none().read(EnvelopeForm.ENVELOPE, "id", stored);
   }
 
   private static void assertUnreadable(byte[] stored, String reason) {
     assertThatThrownBy(() -> read(stored))
         .isInstanceOf(UnreadableMessageException.class)
         .hasMessageContaining(reason);
+  }
+
+  private static byte[] frame(Consumer<FrameWriter> fields) {
+    Form<String> form =
+        new Form<>() {
+          @Override
+          public void write(String value, FrameWriter out) {
+            fields.accept(out);
+          }
+
+          @Override
+          public String read(FrameReader in) {
+            throw new UnsupportedOperationException();
+          }
+        };
+    return FrameWriter.write(form, "");
   }
 }

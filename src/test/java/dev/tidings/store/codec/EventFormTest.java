@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidings.DeadLetter;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.store.StoredEvent;
+import dev.tidings.store.crypt.KeyRing;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -32,8 +33,8 @@ class EventFormTest {
     for (NotifierEvent event : events) {
       StoredEvent stored = new StoredEvent("e", event, 5, List.of("k"), List.of("o"), 1);
       assertThat(
-              Codec.PLAIN.read(
-                  EventForm.EVENT, "e", Codec.PLAIN.write(EventForm.EVENT, "e", stored)))
+              KeyRing.none()
+                  .read(EventForm.EVENT, "e", KeyRing.none().write(EventForm.EVENT, "e", stored)))
           .isEqualTo(stored);
     }
   }

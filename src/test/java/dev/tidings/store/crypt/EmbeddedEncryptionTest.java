@@ -8,13 +8,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.Message;
+import dev.tidings.engine.lifecycle.Digests;
 import dev.tidings.store.ManualClock;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.sql.FormatOneContract;
-import dev.tidings.store.sql.SqlDatabase;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
-import dev.tidings.store.table.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -32,10 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 class EmbeddedEncryptionTest implements EncryptionContract, FormatOneContract {
   private final ManualClock clock = new ManualClock(Instant.ofEpochMilli(1_798_765_996_366L));
   @TempDir private Path folder;
-  @AutoClose private StoreFactory running;
+  @AutoClose private MessageStore running;
 
   @Override
-  public StoreFactory start(byte[]... keys) {
+  public MessageStore start(byte[]... keys) {
     if (running != null) {
       running.close();
       clock.advance(Duration.ofMillis(1));
@@ -62,7 +61,7 @@ class EmbeddedEncryptionTest implements EncryptionContract, FormatOneContract {
 
   /** Its rows are encrypted, and then taken to another key. */
   @Override
-  public StoreFactory openFormatOne() throws IOException {
+  public MessageStore openFormatOne() throws IOException {
     try (InputStream in = FormatOneContract.class.getResourceAsStream("format-1/sqlite.db")) {
       Files.copy(in, folder.resolve("tidings.db"));
     }
@@ -80,9 +79,8 @@ class EmbeddedEncryptionTest implements EncryptionContract, FormatOneContract {
   @Test
   @Tag("slow")
   void noFragmentIsLeftInAFileThatTakesSeveralRoundsToWipe() throws Exception {
-    StoreFactory plain = start();
-    ((SqlDatabase) plain.database())
-        .sql(it -> it.update("CREATE TABLE ballast AS SELECT zeroblob(36000000)"));
+    MessageStore plain = start();
+    plain.database().write(it -> it.update("CREATE TABLE ballast AS SELECT zeroblob(36000000)"));
     Random random = new Random(1);
     add(
         plain.open("mail"),

@@ -2,7 +2,7 @@ package dev.tidings.store.crypt;
 
 import dev.tidings.store.LocalStagingContract;
 import dev.tidings.store.ManualClock;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.sql.SqlContract;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.EmbeddedStores;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The whole contract, on an embedded store with two keys. */
 class EncryptedStoreTest implements SqlContract, LocalStagingContract {
   private final ManualClock clock = new ManualClock();
-  @AutoClose private StoreFactory storage;
+  @AutoClose private MessageStore storage;
 
   @BeforeEach
   void open(@TempDir Path folder) {
@@ -24,7 +24,7 @@ class EncryptedStoreTest implements SqlContract, LocalStagingContract {
   }
 
   @Override
-  public StoreFactory storage() {
+  public MessageStore storage() {
     return storage;
   }
 

@@ -23,29 +23,30 @@ import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.NotifierEvent;
 import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.lifecycle.Digests;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.EncryptionStatus.State;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.engine.store.NoticeBatch;
 import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.StoredEvent;
+import dev.tidings.engine.store.Submission;
 import dev.tidings.engine.store.UnreadableMessageException;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
 import dev.tidings.spi.Transport;
+import dev.tidings.store.Chores;
 import dev.tidings.store.Ended;
+import dev.tidings.store.Insides;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.TrailForm;
-import dev.tidings.store.sql.SqlDatabase;
-import dev.tidings.store.table.Digests;
-import dev.tidings.store.table.SettingTable;
+import dev.tidings.store.sql.Database;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -76,7 +77,7 @@ public interface EncryptionContract {
   record Planted(String delivered, String dead, String waiting) {}
 
   /** Starts the application with these keys. One that ran before is not used again. */
-  StoreFactory start(byte[]... keys);
+  MessageStore start(byte[]... keys);
 
   /** The application, as the store knows it. */
   String app();
@@ -86,7 +87,7 @@ public interface EncryptionContract {
 
   @Test
   default void withAKeyNoMarkerIsInTheStore() throws Exception {
-    StoreFactory stores = start(OLD);
+    MessageStore stores = start(OLD);
     Planted planted = plant(stores);
 
     assertThat(readable(secretsAndDigests())).isEmpty();
@@ -98,7 +99,7 @@ public interface EncryptionContract {
     Planted planted = plant(start());
     assertThat(readable(secretsAndDigests())).isEqualTo(secretsAndDigests());
 
-    StoreFactory stores = start(OLD);
+    MessageStore stores = start(OLD);
     assertFindable(stores, planted);
     assertThat(status(stores)).matches(EncryptionStatus::rewriting).matches(it -> it.plainRows());
     rewriteAll(stores);
@@ -112,7 +113,7 @@ public interface EncryptionContract {
   default void anOldKeyIsSeenToBeUnusedAndCanThenGo() {
     Planted planted = plant(start(OLD));
 
-    StoreFactory stores = start(NEW, OLD);
+    MessageStore stores = start(NEW, OLD);
     assertFindable(stores, planted);
     assertThat(status(stores).keys())
         .containsExactly(
@@ -128,12 +129,12 @@ public interface EncryptionContract {
   @Test
   default void aKeyIsWithdrawnBeforeAndAfterItsRowIsRewritten() {
     List<String> ids = add(start().open("mail"), keyed("before"), keyed("after"));
-    StoreFactory stores = start(NEW, OLD);
+    MessageStore stores = start(NEW, OLD);
     Store mail = stores.open("mail");
 
-    mail.queue().cancel(ids.get(0)).now();
+    Messages.cancel(mail, ids.get(0));
     rewriteAll(stores);
-    mail.queue().cancel(ids.get(1)).now();
+    Messages.cancel(mail, ids.get(1));
 
     List<String> again = add(mail, keyed("before"), keyed("after"), keyed("after"));
     assertThat(again).doesNotContainAnyElementsOf(ids).endsWith(again.get(1), again.get(1));
@@ -143,28 +144,28 @@ public interface EncryptionContract {
   @Test
   default void aNoticesKeyStandsThroughRewritesUntilItsLastMessageIsWithdrawn() {
     Envelope envelope = Messages.envelopes(Messages.text("a")).get(0);
-    NoticeBatch.Entry entry =
-        new NoticeBatch.Entry("mail", envelope, 0, 0, 0, 0, 0, false, null, null);
-    NoticeBatch notice = new NoticeBatch("n", KEY, List.of(entry, entry));
-    List<String> first = start().notices().add(notice, true).ids();
+    Submission.Entry entry =
+        new Submission.Entry(
+            "mail", envelope, new Submission.RouteStep(0, 0, 0, 0, 0, false, null, null));
+    Submission notice = new Submission("n", KEY, List.of(entry, entry));
+    List<String> first = Messages.tell(start(), notice, true).ids();
     rewriteAll(start(OLD));
     rewriteAll(start(NEW, OLD));
-    StoreFactory stores = start(NEW);
+    MessageStore stores = start(NEW);
 
-    assertThat(stores.notices().add(notice, true).ids()).isEqualTo(first);
-    stores.notices().cancel(first.get(0)).now();
-    assertThat(stores.notices().add(notice, true).ids()).isNotEqualTo(first);
+    assertThat(Messages.tell(stores, notice, true).ids()).isEqualTo(first);
+    stores.autoCommit().cancel(new Selector.ByNotice(first.get(0)));
+    assertThat(Messages.tell(stores, notice, true).ids()).isNotEqualTo(first);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   default void aWrongOrMissingKeyStopsEverythingAndLeavesNoTrace(boolean wrong) {
     Planted planted = plant(start(OLD));
-    StoreFactory stores = wrong ? start(NEW) : start();
+    MessageStore stores = wrong ? start(NEW) : start();
     Store mail = stores.open("mail");
 
-    stores.encryption().check();
-    stores.encryption().rewrite();
+    assertThatThrownBy(() -> Chores.catchUp(stores)).hasMessageContaining(OLD_FINGERPRINT);
     List<ThrowingCallable> uses =
         List.of(
             () -> fill(mail, 1),
@@ -174,8 +175,8 @@ public interface EncryptionContract {
             () -> mail.events().take(9),
             () -> mail.events().knows("mark-provider"),
             () -> foundByAddress(stores),
-            () -> stores.forgetAddress(Set.of(ADDRESS)).now(),
-            () -> stores.tidy(Retention.DEFAULTS));
+            () -> stores.autoCommit().forget(Selector.ByAddress.of(Set.of(ADDRESS))),
+            () -> Chores.trim(stores, Retention.DEFAULTS));
 
     assertThat(uses)
         .allSatisfy(
@@ -190,14 +191,14 @@ public interface EncryptionContract {
 
   @Test
   default void aRowOfAnUnlistedKeyStopsTheStoreAndIsKept() {
-    StoreFactory first = start(OLD);
+    MessageStore first = start(OLD);
     Planted planted = plant(first);
-    sql(first).sql(session -> session.update("DELETE FROM tidings_setting"));
-    StoreFactory stores = start();
+    sql(first).write(session -> session.update("DELETE FROM tidings_setting"));
+    MessageStore stores = start();
     Store mail = stores.open("mail");
 
     assertThatThrownBy(() -> mail.events().take(9)).hasMessageContaining(OLD_FINGERPRINT);
-    stores.encryption().check();
+    assertThatThrownBy(() -> Chores.catchUp(stores)).hasMessageContaining(OLD_FINGERPRINT);
 
     assertThatThrownBy(() -> fill(mail, 1)).hasMessageContaining(OLD_FINGERPRINT);
     assertIntact(start(OLD), planted);
@@ -205,13 +206,13 @@ public interface EncryptionContract {
 
   @Test
   default void aDamagedRowHoldsUpNoRewriteAndIsEncryptedToo() throws Exception {
-    StoreFactory plain = start();
+    MessageStore plain = start();
     String damaged = fill(plain.open("mail"), 2).get(0);
     byte[] torn = "torn mark-body".getBytes(ISO_8859_1);
     String damage = "UPDATE tidings_queue SET envelope = ?, trail = ? WHERE id = ?";
-    sql(plain).sql(session -> session.update(damage, torn, torn, damaged));
+    sql(plain).write(session -> session.update(damage, torn, torn, damaged));
 
-    StoreFactory stores = start(OLD);
+    MessageStore stores = start(OLD);
     rewriteAll(stores);
 
     assertThat(readable(CONTENT)).isEmpty();
@@ -223,7 +224,7 @@ public interface EncryptionContract {
   @Test
   default void rowsAreRewrittenBesideHandlersAndEachGoesOnce() {
     List<String> ids = fill(start(OLD).open("mail"), 700);
-    StoreFactory stores = start(NEW, OLD);
+    MessageStore stores = start(NEW, OLD);
     Store mail = stores.open("mail");
     Queue<String> sent = new ConcurrentLinkedQueue<>();
     Transport transport =
@@ -239,25 +240,23 @@ public interface EncryptionContract {
     }
 
     assertThat(sent).containsExactlyInAnyOrderElementsOf(ids);
-    StoreFactory after = start(NEW);
-    assertThat(after.forgetAddress(Set.of("ann@example.org")).now())
+    MessageStore after = start(NEW);
+    assertThat(after.autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org"))))
         .isEqualTo(new History.Erased(0, 0, 700, 0));
-    assertThat(rows(after, "lookup")).isZero();
+    assertThat(Insides.terms(after)).isZero();
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   default void noContentIsLeftAfterDelivery(boolean encrypted) throws Exception {
-    StoreFactory stores = encrypted ? start(OLD) : start();
+    MessageStore stores = encrypted ? start(OLD) : start();
     Store mail = stores.open("mail");
     String id = addOne(mail, marked(1000));
     settle(mail, it -> new Settlement.Postponed(it, 1, 0, new AttemptReport(PROGRESS, "busy")));
     deliver(mail, take(mail, 1));
-    stores.database().wipe();
+    stores.database().wipe(false);
 
-    byte[] trail = stores.database().call(it -> it.history().find(List.of(id))).get(0).trail();
-    assertThat(TestKeys.ring(OLD).read(TrailForm.TRAIL, id, trail).progress)
-        .isEqualTo(Progress.NONE);
+    assertThat(Insides.logOf(stores, id).progress()).isEqualTo(Progress.NONE);
     assertThat(readable(CONTENT)).isEmpty();
     assertThat(List.of("queue", "body")).map(table -> rows(stores, table)).containsOnly(0);
   }
@@ -269,16 +268,17 @@ public interface EncryptionContract {
     Function<String, byte[][]> keys =
         names -> names.chars().mapToObj(name -> name == 'O' ? OLD : NEW).toArray(byte[][]::new);
     plant(start(keys.apply(before)));
-    StoreFactory stores = start(keys.apply(after));
+    MessageStore stores = start(keys.apply(after));
     assertThat(readable(List.of(PERSON))).isNotEmpty();
 
-    assertThat(stores.forgetAddress(Set.of(ADDRESS)).now())
+    assertThat(stores.autoCommit().forget(Selector.ByAddress.of(Set.of(ADDRESS))))
         .isEqualTo(new History.Erased(1, 1, 1, 0));
-    stores.database().wipe();
+    stores.database().wipe(false);
 
     assertThat(readable(SECRETS)).isEmpty();
-    assertThat(readable(List.of(PERSON, Digests.ofAddress(ADDRESS)))).isEmpty();
-    assertThat(List.of("queue", "body", "history", "lookup", "event"))
+    assertThat(readable(List.of(PERSON, asStored(Digests.ofAddress(ADDRESS))))).isEmpty();
+    assertThat(Insides.terms(stores)).isZero();
+    assertThat(List.of("queue", "body", "history", "event"))
         .map(table -> rows(stores, table))
         .containsOnly(0);
   }
@@ -286,11 +286,12 @@ public interface EncryptionContract {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   default void forgettingAPersonLeavesNoMarker(boolean encrypted) throws Exception {
-    StoreFactory stores = encrypted ? start(OLD) : start();
+    MessageStore stores = encrypted ? start(OLD) : start();
     plant(stores);
 
-    assertThat(stores.forgetPerson(PERSON).now()).isEqualTo(new History.Erased(1, 1, 1, 0));
-    stores.database().wipe();
+    assertThat(stores.autoCommit().forget(new Selector.ByPerson(PERSON)))
+        .isEqualTo(new History.Erased(1, 1, 1, 0));
+    stores.database().wipe(false);
 
     // A reply names no person.
     assertThat(readable(SECRETS)).isSubsetOf("mark-reply", "mark-address");
@@ -301,43 +302,36 @@ public interface EncryptionContract {
   }
 
   /** Has the store rewritten, without waiting for the leases of nodes that have gone. */
-  default void rewriteAll(StoreFactory stores) {
+  default void rewriteAll(MessageStore stores) {
     outwaitOtherNodes(stores);
     await()
         .atMost(Duration.ofMinutes(2))
         .pollInSameThread()
         .until(
             () -> {
-              stores.encryption().rewrite();
+              Chores.reencrypt(stores);
               return !status(stores).rewriting();
             });
     assertThat(status(stores).fault()).isNull();
   }
 
   /** As if a lease had passed in which only this node was heard. */
-  default void outwaitOtherNodes(StoreFactory stores) {
-    stores.watch();
-    stores
-        .database()
-        .run(
-            tables ->
-                tables
-                    .settings()
-                    .updateFact(
-                        SettingTable.STORE, "encryption", it -> it.replaceAll(":\\d+", ":0")));
-    stores.watch();
+  default void outwaitOtherNodes(MessageStore stores) {
+    Chores.catchUp(stores);
+    Insides.changeFact(stores, "encryption", it -> it.replaceAll(":\\d+", ":0"));
+    Chores.catchUp(stores);
   }
 
-  default EncryptionStatus status(StoreFactory stores) {
-    return stores.encryption().status("store");
+  default EncryptionStatus status(MessageStore stores) {
+    return stores.encryption("store");
   }
 
-  default int rows(StoreFactory stores, String table) {
-    return sql(stores).sql(session -> session.count("SELECT count(*) FROM tidings_" + table));
+  default int rows(MessageStore stores, String table) {
+    return sql(stores).write(session -> session.count("SELECT count(*) FROM tidings_" + table));
   }
 
   /** Leaves markers in a waiting message, a dead letter, an entry, events and keys. */
-  default Planted plant(StoreFactory stores) {
+  default Planted plant(MessageStore stores) {
     Store mail = stores.open("mail");
     Ended.of(mail).observing = true;
     AttemptReport failed = new AttemptReport(PROGRESS, "mark-cause");
@@ -356,7 +350,7 @@ public interface EncryptionContract {
   }
 
   /** It changes nothing. */
-  default void assertFindable(StoreFactory stores, Planted planted) {
+  default void assertFindable(MessageStore stores, Planted planted) {
     Store mail = stores.open("mail");
     assertThat(foundByAddress(stores))
         .containsExactly(planted.waiting(), planted.dead(), planted.delivered());
@@ -366,11 +360,14 @@ public interface EncryptionContract {
     assertThat(mail.deadLetters().find(planted.dead()).orElseThrow().cause())
         .isEqualTo("mark-cause");
     assertThat(mail.deadLetters().message(planted.dead())).contains(marked(1).build());
-    assertThat(List.of("key", "lookup")).map(table -> rows(stores, table)).containsExactly(2, 4);
+    assertThat(rows(stores, "key")).isEqualTo(2);
+    assertThat(Insides.terms(stores))
+        .as("of the one entry: address, person and provider's id")
+        .isEqualTo(3);
   }
 
   /** It sends and erases what was planted. */
-  default void assertIntact(StoreFactory stores, Planted planted) {
+  default void assertIntact(MessageStore stores, Planted planted) {
     assertFindable(stores, planted);
     Store mail = stores.open("mail");
     assertThat(mail.events().take(9))
@@ -386,8 +383,8 @@ public interface EncryptionContract {
     assertThat(texts(window)).containsExactly("mark-body".repeat(1000));
     assertThat(window.messages().get(0).progress()).isEqualTo(PROGRESS);
     deliver(mail, window);
-    stores.forgetAddress(Set.of(ADDRESS)).now();
-    assertThat(List.of("lookup", "event")).map(table -> rows(stores, table)).containsOnly(0);
+    stores.autoCommit().forget(Selector.ByAddress.of(Set.of(ADDRESS)));
+    assertThat(List.of(Insides.terms(stores), rows(stores, "event"))).containsOnly(0);
   }
 
   /** Those of the markers that are in a copy of the store, as they are or in hex. */
@@ -405,14 +402,14 @@ public interface EncryptionContract {
   private List<String> secretsAndDigests() {
     Stream<String> digests =
         Stream.of(
-            Digests.ofAddress(ADDRESS),
-            Digests.ofSubmission("mail", "mark-provider"),
+            asStored(Digests.ofAddress(ADDRESS)),
+            asStored(Digests.ofSubmission("mail", "mark-provider")),
             new String(Digests.ofKey(app(), "mail", KEY), 0, 16, ISO_8859_1),
             new String(Digests.ofKey(app(), "mail", KEY + 2), 0, 16, ISO_8859_1));
     return Stream.concat(SECRETS.stream(), digests).toList();
   }
 
-  private static List<String> foundByAddress(StoreFactory stores) {
+  private static List<String> foundByAddress(MessageStore stores) {
     return stores.history().search(HistoryQuery.all().to(ADDRESS), Set.of(ADDRESS)).items().stream()
         .map(HistoryEntry::id)
         .toList();
@@ -430,7 +427,12 @@ public interface EncryptionContract {
     Messages.record(store, window, List.of(how.apply(window.messages().get(0))));
   }
 
-  private static SqlDatabase sql(StoreFactory stores) {
-    return (SqlDatabase) stores.database();
+  private static Database sql(MessageStore stores) {
+    return stores.database();
+  }
+
+  /** A row has the whole digest, and the index has it with its first digits left to a neighbour. */
+  private static String asStored(String digest) {
+    return digest.substring(4, 16);
   }
 }

@@ -1,7 +1,7 @@
 package dev.tidings.store.crypt;
 
+import static dev.tidings.store.codec.AttemptLogForm.TRAIL;
 import static dev.tidings.store.codec.EnvelopeForm.ENVELOPE;
-import static dev.tidings.store.codec.TrailForm.TRAIL;
 import static dev.tidings.store.crypt.TestKeys.NEW;
 import static dev.tidings.store.crypt.TestKeys.NEW_FINGERPRINT;
 import static dev.tidings.store.crypt.TestKeys.OLD;
@@ -12,13 +12,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.lifecycle.AttemptLog;
+import dev.tidings.engine.lifecycle.Digests;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.UnreadableMessageException;
 import dev.tidings.store.Messages;
 import dev.tidings.store.codec.EventForm;
-import dev.tidings.store.codec.Trail;
-import dev.tidings.store.table.Contents;
-import dev.tidings.store.table.Digests;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -69,12 +68,12 @@ class KeyRingTest {
 
   @Test
   void aMissingKeyIsNamedAndIsNoDamage() {
-    byte[] stored = ring(OLD).write(TRAIL, "a", new Trail());
+    byte[] stored = ring(OLD).write(TRAIL, "a", AttemptLog.EMPTY);
 
-    assertThatThrownBy(() -> new Contents(ring(NEW)).trail("a", stored))
+    assertThatThrownBy(() -> ring(NEW).read(TRAIL, "a", stored))
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContainingAll("with key " + OLD_FINGERPRINT, "has only " + NEW_FINGERPRINT);
-    assertThatThrownBy(() -> new Contents(ring()).trail("a", stored))
+    assertThatThrownBy(() -> ring().read(TRAIL, "a", stored))
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContainingAll(OLD_FINGERPRINT, "tidings.EncryptionKey is not set");
   }
@@ -103,11 +102,11 @@ class KeyRingTest {
                     "a",
                     HEX.parseHex(
                         "e172cd6e8422c407fb000102030405060708090a0be9620b500c0d0e0f10111213141516175083411357b71aa1782617eb5f2137290734bde3ab65707d51cdde5c903205465c7b"))
-                .cause)
+                .cause())
         .isEqualTo("busy");
     assertThat(ring(OLD).digests("0123456789abcdef01234567"))
         .startsWith("7fee74a08e3d69bf3da25932");
-    assertThat(HEX.formatHex(new KeyedDigests(ring(OLD).keys(), "shop").stored(plainKey)))
+    assertThat(HEX.formatHex(new KeyDigests(ring(OLD), "shop").stored(plainKey)))
         .isEqualTo("a396a9a8de803a7db4deebe412f6be887f51b6e54f2dd2ee6926a9f9aeb3c595");
     assertThat(List.of(ENVELOPE.name(), EventForm.EVENT.name()))
         .containsExactly("ENVELOPE", "EVENT");

@@ -16,8 +16,8 @@ import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.LiveChange;
 import dev.tidings.engine.store.Store;
 import dev.tidings.spi.Progress;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.table.Ids;
+import dev.tidings.store.Insides;
+import dev.tidings.store.MessageStore;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,13 +59,13 @@ public interface FormatOneContract {
           Map.of("traceparent", "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01"));
 
   /** Opens a copy of the store, at the time when it was written. */
-  StoreFactory openFormatOne() throws Exception;
+  MessageStore openFormatOne() throws Exception;
 
   void advance(Duration time);
 
   @Test
   default void theMessagesOfFormatOneGoAtTheirTimes() throws Exception {
-    StoreFactory opened = openFormatOne();
+    MessageStore opened = openFormatOne();
     Store mail = opened.open("mail");
     assertThat(opened.held()).isEqualTo(Map.of("mail", 7, "sms", 1));
 
@@ -108,8 +108,8 @@ public interface FormatOneContract {
   default void theKeysFinishedIdsAndLiveChangesOfFormatOneHold() throws Exception {
     Store mail = openFormatOne().open("mail");
 
-    assertThat(Stream.iterate(addOne(mail, keyed("delivered")), Ids::following).limit(4))
-        .map(id -> mail.history().status(id).orElseThrow().state().name())
+    assertThat(Stream.iterate(addOne(mail, keyed("delivered")), Insides::following).limit(4))
+        .map(id -> mail.status(id).orElseThrow().state().name())
         .containsExactly("DELIVERED", "DELIVERED", "DELIVERED", "EXPIRED");
     assertThat(mail.settings().changes())
         .isEqualTo(Map.of("ThreadCount", new LiveChange("4", "1")));

@@ -16,21 +16,20 @@ import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.store.AttemptReport;
+import dev.tidings.engine.store.AuditEntry;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Claimed;
-import dev.tidings.engine.store.NoticeBatch;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.StoredEvent;
+import dev.tidings.engine.store.Submission;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.crypt.TestKeys;
-import dev.tidings.store.table.AuditTable;
-import dev.tidings.store.table.IdRange;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -77,12 +76,12 @@ public interface FormatTwoContract {
   /**
    * Opens a new copy of an application's store, as if this time had passed since it was written.
    */
-  StoreFactory open(String app, Codec codec, Duration later) throws Exception;
+  MessageStore open(String app, KeyRing codec, Duration later) throws Exception;
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
   default void whatIsDueGoesByPriorityAndInOrder(String app) throws Exception {
-    StoreFactory opened = open(app, Duration.ZERO);
+    MessageStore opened = open(app, Duration.ZERO);
     Store mail = opened.open("mail");
     assertThat(opened.held()).isEqualTo(Map.of("mail", 12, "push", 1, "sms", 1));
 
@@ -112,7 +111,7 @@ public interface FormatTwoContract {
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
   default void aNoticeGoesOnAlongItsRouteAndKeepsItsKey(String app) throws Exception {
-    StoreFactory opened = open(app, Duration.ZERO);
+    MessageStore opened = open(app, Duration.ZERO);
     Store push = opened.open("push");
     Store sms = opened.open("sms");
     assertThat(take(sms, 9).messages()).isEmpty();
@@ -128,7 +127,7 @@ public interface FormatTwoContract {
     assertThat(push.deadLetters().count()).isZero();
 
     String id =
-        opened.notices().add(new NoticeBatch("signed", "told", List.of()), true).ids().get(0);
+        Messages.tell(opened, new Submission("signed", "told", List.of()), true).ids().get(0);
     assertThat(found(opened, HistoryQuery.all().noticeId(id)))
         .extracting(
             HistoryEntry::notifier, HistoryEntry::notice, HistoryEntry::person, HistoryEntry::about)
@@ -162,7 +161,7 @@ public interface FormatTwoContract {
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
   default void theHistoryItsReceiptsAndTheKeysHold(String app) throws Exception {
-    StoreFactory opened = open(app, Duration.ZERO);
+    MessageStore opened = open(app, Duration.ZERO);
     Store mail = opened.open("mail");
     List<HistoryEntry> hers = found(opened, HistoryQuery.all().person("c-42"));
     assertThat(hers)
@@ -189,15 +188,13 @@ public interface FormatTwoContract {
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
   default void aLiveChangeAPauseTheAuditLogAndAnUnheardEventHold(String app) throws Exception {
-    StoreFactory opened = open(app, Duration.ofHours(1));
+    MessageStore opened = open(app, Duration.ofHours(1));
     try (Node node = new Node(opened.open("mail"), Map.of(), delivery -> Outcome.delivered())) {
       assertThat(node.engine.tuning().threadCount()).isEqualTo(4);
       assertThat(node.engine.reading().paused()).isTrue();
     }
-    List<AuditTable.Row> deeds =
-        opened.database().call(it -> it.audit().before(IdRange.ALL.before(), 9));
-    assertThat(deeds)
-        .extracting(AuditTable.Row::actor, AuditTable.Row::action)
+    assertThat(opened.audit().before(null, 9))
+        .extracting(AuditEntry::actor, AuditEntry::action)
         .containsExactly(tuple("ann", "pause"));
     assertThat(opened.open("sms").events().take(9))
         .map(StoredEvent::event)
@@ -221,11 +218,11 @@ public interface FormatTwoContract {
     return Instant.parse(new String(fixture("written-at.txt"), StandardCharsets.US_ASCII).strip());
   }
 
-  private StoreFactory open(String app, Duration later) throws Exception {
+  private MessageStore open(String app, Duration later) throws Exception {
     return open(app, app.equals(ENCRYPTED) ? TestKeys.ring(TestKeys.OLD) : TestKeys.ring(), later);
   }
 
-  private static List<HistoryEntry> found(StoreFactory opened, HistoryQuery query) {
+  private static List<HistoryEntry> found(MessageStore opened, HistoryQuery query) {
     return opened
         .history()
         .search(query, query.to() == null ? Set.of() : Set.of(query.to()))

@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
-import dev.tidings.store.sql.dialect.SqliteDialect;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -28,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A first caller holds its commit until the others wait, so those make up the second. */
 class GroupCommitTest {
-  private final List<Boolean> commits = new CopyOnWriteArrayList<>();
+  private final List<Object> commits = new CopyOnWriteArrayList<>();
   private final Semaphore firstMayEnd = new Semaphore(0);
   private Connection connection;
   private boolean secondCommitFails;
@@ -44,15 +41,9 @@ class GroupCommitTest {
   }
 
   @Test
-  void thoseWhoWaitShareACommitThatIsSyncedIfAnyNeedsThat() throws Exception {
-    assertThat(inOneGroup(false, "unsynced", "a", "b")).containsExactly("unsynced", "a", "b");
-    assertThat(commits).containsExactly(true, true);
-  }
-
-  @Test
-  void aCommitThatNobodyNeedsSyncedIsNot() throws Exception {
-    inOneGroup(false, "unsynced", "unsynced");
-    assertThat(commits).containsExactly(true, false);
+  void thoseWhoWaitShareACommit() throws Exception {
+    assertThat(inOneGroup(false, "a", "b", "c")).containsExactly("a", "b", "c");
+    assertThat(commits).hasSize(2);
   }
 
   @ParameterizedTest
@@ -107,7 +98,6 @@ class GroupCommitTest {
   private static String run(GroupCommit group, String job) {
     try {
       return group.run(
-          !job.equals("unsynced"),
           session -> {
             if (job.equals("fault")) {
               throw new SqlFailure(job);
@@ -121,9 +111,9 @@ class GroupCommitTest {
     }
   }
 
-  private <T> T transact(boolean synced, Function<Session, T> work) {
+  private <T> T transact(Function<Session, T> work) {
     T result = work.apply(new Session(connection, new SqliteDialect(Clock.SYSTEM)));
-    commits.add(synced);
+    commits.add(result);
     if (commits.size() == 1) {
       firstMayEnd.acquireUninterruptibly();
     } else if (commits.size() == 2 && secondCommitFails) {

@@ -39,19 +39,19 @@ public interface SqlContract
         NoticeContract {
 
   /** The test's own way to the tables. */
-  default SqlDatabase tables() {
-    return (SqlDatabase) storage().database();
+  default Database tables() {
+    return storage().database();
   }
 
   default int rows(String table) {
-    return tables().sql(session -> session.count("SELECT count(*) FROM " + table));
+    return tables().write(session -> session.count("SELECT count(*) FROM " + table));
   }
 
   @Test
   default void anUnreadableRowHarmsNoOtherAndCanBecomeADeadLetter() {
     String id = fill(store(), 3).get(1);
     String damage = "UPDATE tidings_queue SET envelope = ? WHERE id = ?";
-    tables().sql(session -> session.update(damage, new byte[] {1, 2, 3, 4, 5, 6}, id));
+    tables().write(session -> session.update(damage, new byte[] {1, 2, 3, 4, 5, 6}, id));
 
     Claim.Window window = take(store(), 3);
     List<Claimed> taken = window.messages();
@@ -80,7 +80,7 @@ public interface SqlContract
     advance(ofHours(25));
     tidy(store(), ofDays(1));
 
-    assertThat(List.of("queue", "body", "history", "key", "lookup"))
+    assertThat(List.of("queue", "body", "history", "key", "term", "counter"))
         .allSatisfy(table -> assertThat(rows("tidings_" + table)).as(table).isZero());
   }
 

@@ -1,9 +1,8 @@
 package dev.tidings.store.sql.embedded;
 
 import dev.tidings.engine.store.CallRefusedException;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
-import dev.tidings.store.table.RowState;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
 import java.time.Duration;
 
 /**
@@ -38,10 +37,9 @@ final class DiskRoom {
   private static final long TRUST_NANOS = Duration.ofMillis(100).toNanos();
 
   private static final String RESERVE =
-      "SELECT (SELECT count(*) FROM tidings_queue) * %d - count(*) * %d"
+      "SELECT (SELECT count(*) FROM tidings_queue) * %s - count(*) * %s"
               .formatted(FOR_WAITING, FOR_WAITING - FOR_DEAD)
-          + " FROM tidings_queue WHERE state >= "
-          + RowState.DEAD.code;
+          + " FROM tidings_queue WHERE state >= 8";
 
   private final StoreFiles files;
   private final String name;
@@ -71,9 +69,13 @@ final class DiskRoom {
     }
   }
 
-  /** Call it once they are written, when it is known what they take, and before the commit. */
-  void after(Session session) {
-    if (spare(session, 0) < 0) {
+  /**
+   * Call it once they are written, when it is known what they take, and before the commit. A call
+   * in several writes must fail before it fills the store for others.
+   */
+  void after(Session session, boolean light) {
+    long margin = light ? 0 : MARGIN;
+    if (spare(session, margin) < margin) {
       throw tooLarge();
     }
   }

@@ -2,16 +2,18 @@ package dev.tidings.store.sql.embedded;
 
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Schema;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.file.FolderLock;
-import dev.tidings.store.sql.Schema;
+import dev.tidings.store.sql.Database;
+import dev.tidings.store.sql.SqlFailure;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.SqlFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,23 +40,25 @@ public final class EmbeddedStores {
    *
    * @throws StoreUnavailableException if it is open elsewhere, from a newer release, or unreadable
    */
-  public static StoreFactory open(
-      Path appFolder, Clock clock, Transactions transactions, Codec codec) {
+  public static MessageStore open(
+      Path appFolder, Clock clock, Transactions transactions, KeyRing ring) {
     StoreFiles files = new StoreFiles(appFolder.toAbsolutePath());
     String name = "The embedded store " + files.database();
     try {
       FolderLock lock = awaitLock(appFolder, name);
       try {
         boolean damaged = !prepare(files, name, clock);
-        SqliteConnection connection = new SqliteConnection(files.database(), clock);
+        List<SqliteConnection> opened = new ArrayList<>();
         try {
+          opened.add(new SqliteConnection(files.database(), clock));
+          opened.add(new SqliteConnection(files.database(), clock));
           FileWatch watch = new FileWatch(files, damaged);
-          return StoreFactory.local(
-              new EmbeddedDatabase(name, files, lock, connection, watch, transactions),
-              clock,
-              codec);
+          Database database =
+              new EmbeddedDatabase(
+                  name, files, lock, opened.get(0), opened.get(1), watch, transactions);
+          return MessageStore.local(database, clock, ring);
         } catch (IOException | RuntimeException e) {
-          connection.close();
+          opened.forEach(SqliteConnection::close);
           throw e;
         }
       } catch (IOException | RuntimeException | Error e) {

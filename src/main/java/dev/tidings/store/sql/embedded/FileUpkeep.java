@@ -1,10 +1,11 @@
 package dev.tidings.store.sql.embedded;
 
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Gives free pages back, and removes what deleted rows have left. It works in short steps, between
@@ -19,10 +20,13 @@ final class FileUpkeep implements Closeable {
 
   private final StoreFiles files;
   private final SqliteConnection connection;
+  private final SqliteConnection reader;
   private final PageScrubber scrubber;
 
-  FileUpkeep(StoreFiles files, SqliteConnection connection) throws IOException {
+  FileUpkeep(StoreFiles files, SqliteConnection connection, SqliteConnection reader)
+      throws IOException {
     this.files = files;
+    this.reader = reader;
     this.connection = connection;
     int pageSize = connection.exclusively(session -> session.count("PRAGMA page_size"));
     scrubber = new PageScrubber(files.database(), pageSize);
@@ -44,7 +48,7 @@ final class FileUpkeep implements Closeable {
 
   /** The write-ahead log has old copies of pages. Returns false if a reader still needs it. */
   boolean emptyLog() {
-    return connection.exclusively(FileUpkeep::emptyLog);
+    return alone(FileUpkeep::emptyLog);
   }
 
   /** Like {@link #scrub}, through the whole file. */
@@ -69,7 +73,9 @@ final class FileUpkeep implements Closeable {
     }
     boolean done = false;
     try {
-      done = connection.exclusively(session -> emptyLog(session) && scrub(session, soiled));
+      done =
+          Session.parts(soiled, PAGES_A_STEP).stream()
+              .allMatch(part -> alone(session -> emptyLog(session) && scrub(session, part)));
     } finally {
       if (!done) {
         scrubber.putOff();
@@ -106,7 +112,18 @@ final class FileUpkeep implements Closeable {
     return connection.exclusively(session -> session.count("PRAGMA freelist_count"));
   }
 
+  /** The reader's turn is taken first, so that no write waits for the end of a long read. */
+  private boolean alone(Predicate<Session> work) {
+    return reader.exclusively(any -> connection.exclusively(work::test));
+  }
+
+  /** It does not wait for another program's read, such as a backup, since that would stop sends. */
   private static boolean emptyLog(Session session) {
-    return session.count("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+    session.execute("PRAGMA busy_timeout = 0");
+    try {
+      return session.count("PRAGMA wal_checkpoint(TRUNCATE)") == 0;
+    } finally {
+      session.execute("PRAGMA " + SqliteConnection.BUSY_TIMEOUT);
+    }
   }
 }

@@ -1,9 +1,9 @@
 package dev.tidings.store.sql.embedded;
 
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
-import dev.tidings.store.sql.dialect.SqliteDialect;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
+import dev.tidings.store.sql.SqliteDialect;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,14 +16,16 @@ import java.util.stream.Stream;
 import org.sqlite.SQLiteOpenMode;
 import org.sqlite.jdbc4.JDBC4Connection;
 
-/** The one connection to an embedded store's file. Its users take turns. */
+/** A connection to an SQLite database. Its users take turns. */
 final class SqliteConnection implements AutoCloseable {
   /** It takes effect only in a new file, or in the copy that {@code VACUUM} makes. */
   static final String SHRINKABLE = "PRAGMA auto_vacuum = INCREMENTAL";
 
+  static final String BUSY_TIMEOUT = "busy_timeout = 1000";
+
   private static final List<String> PRAGMAS =
       List.of(
-          "busy_timeout = 1000",
+          BUSY_TIMEOUT,
           "journal_mode = WAL",
           "synchronous = FULL",
           "fullfsync = ON",
@@ -41,7 +43,6 @@ final class SqliteConnection implements AutoCloseable {
   private final Connection connection;
   private final Session session;
   private volatile boolean closed;
-  private boolean syncs = true;
 
   /** One that also reads a file which is shorter than its header says. */
   static SqliteConnection toDamaged(Path file) {
@@ -53,7 +54,16 @@ final class SqliteConnection implements AutoCloseable {
     return new SqliteConnection(file, Clock.SYSTEM, SHRINKABLE);
   }
 
+  /** One to a database of its own, which ends with it. */
+  static SqliteConnection inMemory(Clock clock) {
+    return new SqliteConnection(":memory:", clock, "PRAGMA auto_vacuum = FULL");
+  }
+
   SqliteConnection(Path file, Clock clock, String... firstStatements) {
+    this(file.toUri().toASCIIString(), clock, firstStatements);
+  }
+
+  private SqliteConnection(String uri, Clock clock, String... firstStatements) {
     SqliteLibrary.load();
     Properties properties = new Properties();
     properties.setProperty("jdbc.get_generated_keys", "false");
@@ -61,7 +71,6 @@ final class SqliteConnection implements AutoCloseable {
     properties.setProperty("open_mode", Integer.toString(OPEN_MODE));
     // Not through the Driver class, which registers itself with the JVM and would keep a stopped
     // application's class loader alive.
-    String uri = file.toUri().toASCIIString();
     try {
       connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, properties);
     } catch (SQLException e) {
@@ -93,18 +102,10 @@ final class SqliteConnection implements AutoCloseable {
 
   /** Runs one transaction. One that only reads syncs nothing. */
   <T> T transact(Function<Session, T> work) {
-    return transact(true, work);
-  }
-
-  /** A commit that is not {@code synced} is in the log, and reaches the disk with the next sync. */
-  <T> T transact(boolean synced, Function<Session, T> work) {
     turn.lock();
     try {
       requireOpen();
-      if (synced != syncs) {
-        session.execute("PRAGMA synchronous = " + (synced ? "FULL" : "NORMAL"));
-        syncs = synced;
-      }
+
       session.begin();
       T result = work.apply(session);
       session.command("COMMIT");

@@ -1,6 +1,6 @@
 package dev.tidings.store.sql.embedded;
 
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.SqlFailure;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.sqlite.SQLiteJDBCLoader;

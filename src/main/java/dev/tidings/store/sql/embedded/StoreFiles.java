@@ -1,7 +1,7 @@
 package dev.tidings.store.sql.embedded;
 
 import dev.tidings.store.file.DataFolder;
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.SqlFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,9 +1,10 @@
 package dev.tidings.store.sql.embedded;
 
 import dev.tidings.StoreUnavailableException;
+import dev.tidings.store.Schema;
 import dev.tidings.store.file.FolderLock;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,21 +58,16 @@ public final class StoreRepair {
     }
   }
 
+  /** The search index is not copied: its triggers build it anew from the entries that are saved. */
   private static String copy(Session from, Session to) {
-    String ours = " FROM sqlite_schema WHERE name LIKE 'tidings%'";
-    from.list("SELECT sql" + ours + " ORDER BY type DESC", row -> row.getString(1))
-        .forEach(to::execute);
+    String ours =
+        " FROM sqlite_schema WHERE name LIKE 'tidings%' AND name NOT GLOB 'tidings_search_*'";
+    from.texts("SELECT sql" + ours + " ORDER BY type <> 'table'").forEach(to::execute);
     StringBuilder report = new StringBuilder();
-    for (String table :
-        from.list("SELECT name" + ours + " AND type = 'table'", row -> row.getString(1))) {
+    for (String table : from.texts("SELECT name" + ours + " AND type = 'table' AND rootpage > 0")) {
       report.append(new TableSalvage(from, to, table).run()).append(System.lineSeparator());
     }
-    if (to.dialect().hasTable(to, "tidings_queue")) {
-      // A key must not stand for a lost message, which its sender may want to send again.
-      to.execute(
-          "DELETE FROM tidings_key WHERE id NOT IN (SELECT id FROM tidings_queue)"
-              + " AND id NOT IN (SELECT id FROM tidings_history)");
-    }
+    Schema.mend(to);
     return report.toString();
   }
 }

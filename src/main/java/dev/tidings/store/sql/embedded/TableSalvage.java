@@ -1,7 +1,7 @@
 package dev.tidings.store.sql.embedded;
 
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class TableSalvage {
     List<List<Object>> named = keysInIndexes();
     named.forEach(values -> read(one, this::copy, values.toArray()));
     int lost = named.size() - saved();
-    return "%s: %d rows saved, %s lost".formatted(table, saved(), lost > 0 ? lost : "some");
+    return "%s: %s rows saved, %s lost".formatted(table, saved(), lost > 0 ? lost : "some");
   }
 
   private List<List<Object>> keysInIndexes() {

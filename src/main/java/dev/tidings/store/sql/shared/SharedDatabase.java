@@ -1,18 +1,16 @@
 package dev.tidings.store.sql.shared;
 
+import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.CallRefusedException;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.store.Schema;
+import dev.tidings.store.sql.Database;
+import dev.tidings.store.sql.Dialect;
 import dev.tidings.store.sql.GroupCommit;
-import dev.tidings.store.sql.LaneStarts;
-import dev.tidings.store.sql.Schema;
-import dev.tidings.store.sql.SqlDatabase;
-import dev.tidings.store.sql.SqlTables;
+import dev.tidings.store.sql.RecentTime;
+import dev.tidings.store.sql.Session;
+import dev.tidings.store.sql.SqlFailure;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.Dialect;
-import dev.tidings.store.sql.dialect.RecentTime;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
-import dev.tidings.store.table.JoiningDatabase;
-import dev.tidings.store.table.Tables;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Runs transactions on a DataSource, with a connection each. It asks for a retry only where nothing
  * can have been committed, which makes any work safe to run again.
  */
-final class SharedDatabase implements SqlDatabase, JoiningDatabase {
+final class SharedDatabase implements Database.Shared {
   /** How long a call waits for a connection, or for one statement. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
@@ -36,30 +34,29 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
 
   private final DataSource dataSource;
   private final String name;
-  private final String app;
   private final Transactions transactions;
   private final StallGuard guard;
-  private final CallersTransaction callers;
-  private final RecentTime recent = new RecentTime(System::nanoTime);
-  private final LaneStarts lanes = new LaneStarts(System::nanoTime);
+  private final EnlistedConnections callers;
+  private final RecentTime recent;
   private final GroupCommit groups = new GroupCommit(this::inGroup, true);
 
   /** Known once the tables are. Threads that race to find it do no harm. */
-  private volatile @Nullable DatabaseMake make;
-
-  SharedDatabase(DataSource dataSource, String name, String app, Transactions transactions) {
-    this(dataSource, name, app, transactions, Runnable::run);
-  }
+  private volatile @Nullable DatabaseProduct product;
 
   SharedDatabase(
-      DataSource dataSource, String name, String app, Transactions transactions, Executor threads) {
+      DataSource dataSource,
+      String name,
+      Transactions transactions,
+      Executor threads,
+      Clock clock) {
+    recent = new RecentTime(clock::nanos);
     this.dataSource = dataSource;
     this.name = name;
-    this.app = app;
+
     this.transactions = transactions;
     guard =
         new StallGuard(threads, PATIENCE, call -> own(call, begun(Session::begin, Session::now)));
-    callers = new CallersTransaction(dataSource, name, PATIENCE, recent, this::apart);
+    callers = new EnlistedConnections(dataSource, name, PATIENCE, recent, this::alone);
   }
 
   /**
@@ -73,58 +70,58 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
   }
 
   @Override
-  public <T> T call(Function<Tables, T> work) {
-    return sql(onTables(work));
-  }
-
-  @Override
-  public <T> T callInGroup(Function<Tables, T> work) {
+  public <T> T admit(long bytes, boolean light, Function<Session, T> work) {
     try {
-      return groups.run(true, onTables(work));
+      return light ? groups.run(work) : alone(work);
     } catch (SqlFailure e) {
       throw e.unavailable(name);
     }
   }
 
   @Override
-  public <T> T sql(Function<Session, T> work) {
+  public <T> T read(Function<Session, T> work) {
+    return write(work);
+  }
+
+  @Override
+  public boolean outlastsProcess() {
+    return true;
+  }
+
+  @Override
+  public <T> T write(Function<Session, T> work) {
     try {
-      return apart(work);
+      return alone(work);
     } catch (SqlFailure e) {
       throw e.unavailable(name);
     }
   }
 
   @Override
-  public <T> T callInCallersTransaction(Function<Tables, T> work) {
-    DatabaseMake known = usableMake();
+  public <T> T join(Function<Session, T> work) {
+    DatabaseProduct known = usableProduct();
     try {
-      return guard.here(call -> callers.run(call, known, onTables(work)));
+      return guard.here(call -> callers.run(call, known, work));
     } catch (SqlFailure e) {
       throw new CallRefusedException(String.valueOf(e.unavailable(name).getMessage()));
     }
   }
 
-  private <T> Function<Session, T> onTables(Function<Tables, T> work) {
-    return session -> work.apply(SqlTables.shared(session, app, lanes));
-  }
-
-  private DatabaseMake usableMake() {
+  private DatabaseProduct usableProduct() {
     try {
-      guard.requireAnswering();
-      DatabaseMake known = make;
+
+      DatabaseProduct known = product;
       return known != null ? known : guard.elsewhere(call -> prepared(call, () -> {}));
     } catch (SqlFailure e) {
       throw e.unavailable(name);
     }
   }
 
-  private <T> T apart(Function<Session, T> work) {
+  private <T> T alone(Function<Session, T> work) {
     return guard.elsewhere(call -> own(call, begun(Session::begin, work)));
   }
 
-  /** How a commit is synced is the server's setting. */
-  private <T> T inGroup(boolean unusedSynced, Function<Session, T> work) {
+  private <T> T inGroup(Function<Session, T> work) {
     return guard.elsewhere(call -> own(call, begun(Session::beginAdding, work)));
   }
 
@@ -137,7 +134,7 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
   }
 
   private <T> T own(StallGuard.Call call, Function<Session, T> work) {
-    DatabaseMake known = prepared(call, () -> {});
+    DatabaseProduct known = prepared(call, () -> {});
     Function<Session, T> wanted =
         session -> {
           T result = work.apply(session);
@@ -153,27 +150,27 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
   }
 
   /** A migration has no time limit, and goes on when its caller has given up. */
-  private DatabaseMake prepared(StallGuard.Call call, Runnable beforeMigration) {
-    DatabaseMake known = make;
+  private DatabaseProduct prepared(StallGuard.Call call, Runnable beforeMigration) {
+    DatabaseProduct known = product;
     if (known != null) {
       return known;
     }
-    DatabaseMake found = transactions.own(this::identify);
+    DatabaseProduct found = transactions.own(this::identify);
     beforeMigration.run();
     Schema.migrate(
         name,
         step ->
             transactions.own(
                 () -> transact(call, found, Duration.ZERO, begun(Session::begin, step))));
-    make = found;
+    product = found;
     return found;
   }
 
-  private DatabaseMake identify() {
+  private DatabaseProduct identify() {
     try (Connection connection = connect()) {
       NetworkLimit limit = new NetworkLimit(connection, PATIENCE);
       try (limit) {
-        DatabaseMake found = DatabaseMake.of(connection, name);
+        DatabaseProduct found = DatabaseProduct.of(connection, name);
         if (!connection.getAutoCommit()) {
           connection.rollback();
         }
@@ -194,7 +191,7 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
   }
 
   private <T> T transact(
-      StallGuard.Call call, DatabaseMake known, Duration patience, Function<Session, T> work) {
+      StallGuard.Call call, DatabaseProduct known, Duration patience, Function<Session, T> work) {
     Connection connection = connect();
     NetworkLimit limit = new NetworkLimit(connection, patience);
     Session session = new Session(connection, known.dialect(), recent, call::answered);
@@ -213,18 +210,28 @@ final class SharedDatabase implements SqlDatabase, JoiningDatabase {
       committed = true;
       return result;
     } catch (SQLException e) {
-      throw markIfSafeToRetry(SqlFailure.of(e, known.dialect()), committing);
+      throw judged(SqlFailure.of(e, known.dialect()), connection, committing);
     } catch (SqlFailure e) {
-      throw markIfSafeToRetry(e, committing);
+      throw judged(e, connection, committing);
     } finally {
       giveBack(connection, limit, session, committed, autoCommit);
       session.ended(committed);
     }
   }
 
-  private static SqlFailure markIfSafeToRetry(SqlFailure e, boolean committing) {
+  /**
+   * Marks a failure after which the work can safely run again. After a fail-over the pool's
+   * sessions are with a server that is now read-only, and pass its checks. Only ending them has it
+   * open others.
+   */
+  private SqlFailure judged(SqlFailure e, Connection connection, boolean committing) {
+    if (e.is(SqlFailure.Cause.READ_ONLY)) {
+      callers.abort(connection);
+    }
     boolean safe =
-        e.is(SqlFailure.Cause.CONFLICT) || (!committing && e.is(SqlFailure.Cause.DISCONNECT));
+        e.is(SqlFailure.Cause.CONFLICT)
+            || e.is(SqlFailure.Cause.READ_ONLY)
+            || (!committing && e.is(SqlFailure.Cause.DISCONNECT));
     return safe ? new SqlFailure.Retryable(e) : e;
   }
 

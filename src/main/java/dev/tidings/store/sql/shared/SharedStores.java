@@ -1,9 +1,11 @@
 package dev.tidings.store.sql.shared;
 
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.SqlFailure;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.SqlFailure;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.logging.Logger;
@@ -18,17 +20,6 @@ public final class SharedStores {
 
   private SharedStores() {}
 
-  /** Opens a store that works on its callers' threads, which a pool that hangs then holds. */
-  public static StoreFactory open(
-      DataSource dataSource,
-      String jndiName,
-      String app,
-      Transactions transactions,
-      Duration lease,
-      Codec codec) {
-    return open(dataSource, jndiName, app, transactions, Runnable::run, lease, codec);
-  }
-
   /**
    * Opens the store, and makes its tables if need be. If the database cannot be reached, that is
    * logged, and done at the first use that finds it up.
@@ -38,21 +29,22 @@ public final class SharedStores {
    * @throws StoreUnavailableException if the database is of another make, or the tables are from a
    *     newer release
    */
-  public static StoreFactory open(
+  public static MessageStore open(
       DataSource dataSource,
       String jndiName,
       String app,
       Transactions transactions,
       Executor threads,
+      Clock clock,
       Duration lease,
-      Codec codec) {
+      KeyRing ring) {
     String name = "The store " + jndiName;
-    SharedDatabase database = new SharedDatabase(dataSource, name, app, transactions, threads);
+    SharedDatabase database = new SharedDatabase(dataSource, name, transactions, threads, clock);
     try {
       database.prepare();
     } catch (SqlFailure e) {
       LOG.warning(e.unavailable(name).getMessage() + ". Each use will try again");
     }
-    return StoreFactory.shared(app, database, lease, codec);
+    return MessageStore.shared(app, database, clock, lease, ring);
   }
 }

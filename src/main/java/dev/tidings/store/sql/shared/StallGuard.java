@@ -1,13 +1,12 @@
 package dev.tidings.store.sql.shared;
 
 import dev.tidings.StoreUnavailableException;
-import dev.tidings.store.sql.dialect.SqlFailure;
+import dev.tidings.store.sql.SqlFailure;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -15,7 +14,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -39,14 +37,10 @@ final class StallGuard {
   private static final long TRIAL_PAUSE_NANOS = Duration.ofMillis(500).toNanos();
   private static final int MOST_TRIALS = 4;
 
-  /** An answer that is no older than this shows that the database is there. */
-  private static final long FRESH_NANOS = Duration.ofMillis(20).toNanos();
-
   private static final long LOOK_MILLIS = 100;
 
   private final Set<Call> onCallersThreads = ConcurrentHashMap.newKeySet();
   private final AtomicInteger trials = new AtomicInteger();
-  private final AtomicReference<@Nullable Scout> scout = new AtomicReference<>();
   private final Executor threads;
   private final Duration patience;
   private final Consumer<Call> trial;
@@ -79,36 +73,9 @@ final class StallGuard {
     }
   }
 
-  /**
-   * Fails if the database has stalled, or does so now. A driver's connect cannot be broken off, so
-   * a thread that must take its own connection first lets another thread find that out.
-   *
-   * <p>If that one is parked, it waits for the pool and not for the network. The caller then goes
-   * ahead, since its own transaction may hold the last connection.
-   */
-  void requireAnswering() {
-    refuseIfStalled();
-    long start = System.nanoTime();
-    if (start - answeredNanos < FRESH_NANOS) {
-      return;
-    }
-    Scout known = scout.get();
-    Scout current = known == null || known.done.isDone() ? new Scout() : known;
-    if (current != known && scout.compareAndSet(known, current)) {
-      threads.execute(current);
-    } else {
-      current = Objects.requireNonNull(scout.get());
-    }
-    while (answeredNanos - start < 0 && current.staysOnNetwork()) {
-      if (current.call.isHopeless()) {
-        throw judged(current.call, hopeless());
-      }
-    }
-    refuseIfStalled();
-  }
-
-  /** Does work that needs this thread. Call {@link #requireAnswering} first. */
+  /** Does work that needs this thread. */
   <T> T here(Function<Call, T> work) {
+    refuseIfStalled();
     Call call = new Call();
     onCallersThreads.add(call);
     try {
@@ -210,48 +177,6 @@ final class StallGuard {
       // The first reason stands.
     } finally {
       trials.decrementAndGet();
-    }
-  }
-
-  /** A trial that callers wait for. */
-  private final class Scout implements Runnable {
-    final Call call = new Call();
-    final CompletableFuture<Boolean> done = new CompletableFuture<>();
-    private final Thread sender = Thread.currentThread();
-    private volatile @Nullable Thread runner;
-
-    @Override
-    public void run() {
-      try {
-        if (!sender.equals(Thread.currentThread())) {
-          runner = Thread.currentThread();
-          trial.accept(call);
-        }
-      } catch (SqlFailure e) {
-        judged(call, e);
-      } catch (StoreUnavailableException e) {
-        // Each caller meets it for itself.
-      } finally {
-        done.complete(true);
-      }
-    }
-
-    /** Waits a moment for its end, and returns whether it is worth waiting on. */
-    boolean staysOnNetwork() {
-      try {
-        return !done.get(FRESH_NANOS, TimeUnit.NANOSECONDS);
-      } catch (TimeoutException e) {
-        Thread thread = runner;
-        return thread == null
-            ? call.silentNanos() < START_NANOS
-            : thread.getState() == Thread.State.RUNNABLE
-                || thread.getState() == Thread.State.BLOCKED;
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        return false;
-      } catch (ExecutionException e) {
-        return false;
-      }
     }
   }
 

@@ -8,9 +8,8 @@ import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.runtime.ThreadTransactions;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
-import dev.tidings.store.sql.SqlDatabase;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import dev.tidings.store.sql.embedded.Journal.Event;
 import java.io.IOException;
@@ -68,10 +67,11 @@ class CrashTest {
     evidence.assertMattersWereSent();
     evidence.assertEachNoticeIsWholeAndFollowedItsRoute();
     evidence.assertOnlyTheLastOutcomesWereRepeated(CRASHES);
-    try (StoreFactory storage = open()) {
+    try (MessageStore storage = open()) {
       List<String> check =
-          ((SqlDatabase) storage.database())
-              .sql(session -> session.list("PRAGMA integrity_check", row -> row.getString(1)));
+          storage
+              .database()
+              .write(session -> session.list("PRAGMA integrity_check", row -> row.getString(1)));
       assertThat(check).containsExactly("ok");
     }
   }
@@ -145,7 +145,7 @@ class CrashTest {
     return Files.readString(journal.resolveSibling("output"));
   }
 
-  private StoreFactory open() {
-    return EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN);
+  private MessageStore open() {
+    return EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, KeyRing.none());
   }
 }

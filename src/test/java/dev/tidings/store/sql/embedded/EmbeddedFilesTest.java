@@ -22,11 +22,10 @@ import dev.tidings.engine.thread.Clock;
 import dev.tidings.spi.Progress;
 import dev.tidings.store.Ended;
 import dev.tidings.store.ManualClock;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.file.DataFolder;
-import dev.tidings.store.sql.SqlDatabase;
 import dev.tidings.store.sql.Transactions;
 import java.io.File;
 import java.io.IOException;
@@ -59,7 +58,7 @@ class EmbeddedFilesTest {
   private final ManualClock clock = new ManualClock();
   private Path dataDir;
   private Path folder;
-  private StoreFactory opened;
+  private MessageStore opened;
 
   @BeforeEach
   void chooseFolder(@TempDir Path temporary) {
@@ -70,7 +69,7 @@ class EmbeddedFilesTest {
   @Test
   @DisabledOnOs(OS.WINDOWS)
   void onlyTheOwnerMayUseThem() throws IOException {
-    try (StoreFactory storage = open(folder)) {
+    try (MessageStore storage = open(folder)) {
       fill(storage.open("mail"), 1);
 
       assertThat(Files.getPosixFilePermissions(folder))
@@ -85,7 +84,7 @@ class EmbeddedFilesTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void finishedBodiesAreGoneFromThemAtTheNextTidying(int seed) throws IOException {
-    try (StoreFactory storage = open(folder)) {
+    try (MessageStore storage = open(folder)) {
       Store store = storage.open("mail");
       passSecretsThrough(store, new Random(seed), 0);
       tidy(store, Duration.ofDays(1));
@@ -96,7 +95,7 @@ class EmbeddedFilesTest {
 
   @Test
   void fragmentsBesideMessagesThatStayAreGoneWithinTheHour() throws IOException {
-    try (StoreFactory storage = open(folder)) {
+    try (MessageStore storage = open(folder)) {
       Store store = storage.open("mail");
       passSecretsThrough(store, new Random(3), 1);
       clock.advance(Duration.ofHours(1));
@@ -110,7 +109,7 @@ class EmbeddedFilesTest {
 
   @Test
   void theyShrinkAfterABacklog() throws IOException {
-    try (StoreFactory storage = open(folder)) {
+    try (MessageStore storage = open(folder)) {
       Store store = storage.open("mail");
       tidy(store, Duration.ofDays(1));
       for (int i = 0; i < 20; i++) {
@@ -126,9 +125,8 @@ class EmbeddedFilesTest {
 
   @Test
   void aStoreFromANewerReleaseIsRefusedByName() {
-    try (StoreFactory storage = open(folder)) {
-      ((SqlDatabase) storage.database())
-          .sql(it -> it.update("INSERT INTO tidings_format VALUES (99)"));
+    try (MessageStore storage = open(folder)) {
+      storage.database().write(it -> it.update("INSERT INTO tidings_format VALUES (99)"));
     }
 
     assertThatThrownBy(() -> open(folder))
@@ -152,8 +150,8 @@ class EmbeddedFilesTest {
   void onlyClosedStoresWithMessagesAreAbandoned() {
     assertThat(EmbeddedStores.abandoned(dataDir)).isEmpty();
     open(dataDir.resolve("empty")).close();
-    try (StoreFactory old = open(dataDir.resolve("old"));
-        StoreFactory running = open(folder)) {
+    try (MessageStore old = open(dataDir.resolve("old"));
+        MessageStore running = open(folder)) {
       fill(old.open("sms"), 2);
       fill(running.open("mail"), 1);
       old.close();
@@ -203,7 +201,7 @@ class EmbeddedFilesTest {
         new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       Class<?> time = loader.loadClass(Clock.class.getName());
       Class<?> transactions = loader.loadClass(Transactions.class.getName());
-      Class<?> codec = loader.loadClass(Codec.class.getName());
+      Class<?> codec = loader.loadClass(KeyRing.class.getName());
       Object storage =
           loader
               .loadClass(EmbeddedStores.class.getName())
@@ -213,7 +211,7 @@ class EmbeddedFilesTest {
                   folder,
                   time.getField("SYSTEM").get(null),
                   transactions.getField("PLAIN").get(null),
-                  codec.getField("PLAIN").get(null));
+                  codec.getMethod("none").invoke(null));
       check.run();
       ((AutoCloseable) storage).close();
       return new WeakReference<>(loader);
@@ -255,8 +253,8 @@ class EmbeddedFilesTest {
     Messages.record(store, window, settlements);
   }
 
-  private StoreFactory open(Path appFolder) {
-    opened = EmbeddedStores.open(appFolder, clock, Transactions.PLAIN, Codec.PLAIN);
+  private MessageStore open(Path appFolder) {
+    opened = EmbeddedStores.open(appFolder, clock, Transactions.PLAIN, KeyRing.none());
     return opened;
   }
 

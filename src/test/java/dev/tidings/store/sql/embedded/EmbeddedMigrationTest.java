@@ -9,10 +9,11 @@ import dev.tidings.DeadLetter;
 import dev.tidings.Programs;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.thread.Clock;
+import dev.tidings.store.Chores;
 import dev.tidings.store.Ended;
 import dev.tidings.store.ManualClock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatOneContract;
 import dev.tidings.store.sql.Transactions;
 import java.io.IOException;
@@ -37,10 +38,10 @@ class EmbeddedMigrationTest implements FormatOneContract {
 
   @TempDir Path folder;
   private ManualClock clock;
-  @AutoClose private StoreFactory opened;
+  @AutoClose private MessageStore opened;
 
   @Override
-  public StoreFactory openFormatOne() throws IOException {
+  public MessageStore openFormatOne() throws IOException {
     return open("sqlite.db", WRITTEN);
   }
 
@@ -53,6 +54,7 @@ class EmbeddedMigrationTest implements FormatOneContract {
   void whatACrashOfFormatOneLeftStagedIsInDoubt() throws IOException {
     Store mail = open("sqlite-after-crash.db", Instant.parse("2026-01-01T00:00:00Z")).open("mail");
     Ended.of(mail);
+    Chores.catchUp(opened);
     List<DeadLetter> letters = mail.deadLetters().page("", 9);
 
     assertThat(opened.held()).isEqualTo(Map.of("mail", 4, "sms", 1));
@@ -93,12 +95,12 @@ class EmbeddedMigrationTest implements FormatOneContract {
     int exit = migrate().onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
 
     assertThat(exit).as(Files.readString(folder.resolve("output"))).isZero();
-    opened = EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN);
+    opened = EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, KeyRing.none());
     assertThat(opened.held()).isEqualTo(Map.of("mail", 7 + 1000 * thousands, "sms", 1));
   }
 
   public static void main(String[] arguments) {
-    EmbeddedStores.open(Path.of(arguments[0]), Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN)
+    EmbeddedStores.open(Path.of(arguments[0]), Clock.SYSTEM, Transactions.PLAIN, KeyRing.none())
         .close();
   }
 
@@ -111,10 +113,10 @@ class EmbeddedMigrationTest implements FormatOneContract {
         .start();
   }
 
-  private StoreFactory open(String fixture, Instant at) throws IOException {
+  private MessageStore open(String fixture, Instant at) throws IOException {
     copy(fixture, folder);
     clock = new ManualClock(at);
-    opened = EmbeddedStores.open(folder, clock, Transactions.PLAIN, Codec.PLAIN);
+    opened = EmbeddedStores.open(folder, clock, Transactions.PLAIN, KeyRing.none());
     return opened;
   }
 

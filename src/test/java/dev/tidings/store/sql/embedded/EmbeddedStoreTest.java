@@ -16,18 +16,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.DeadLetter;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.Claim;
+import dev.tidings.store.Chores;
 import dev.tidings.store.Ended;
 import dev.tidings.store.LocalStagingContract;
 import dev.tidings.store.ManualClock;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.QuietHoursContract;
-import dev.tidings.store.StoreFactory;
 import dev.tidings.store.Together;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.SqlContract;
+import dev.tidings.store.sql.SqlFailure;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.sql.dialect.SqlFailure;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -46,12 +47,12 @@ import org.junit.jupiter.api.io.TempDir;
 class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStagingContract {
   private final ManualClock clock = new ManualClock();
   private Path folder;
-  private StoreFactory storage;
+  private MessageStore storage;
 
   @BeforeEach
   void open(@TempDir Path dataDir) {
     folder = dataDir.resolve("my shop?a=1#%41");
-    storage = EmbeddedStores.open(folder, clock, Transactions.PLAIN, Codec.PLAIN);
+    storage = EmbeddedStores.open(folder, clock, Transactions.PLAIN, KeyRing.none());
   }
 
   @AfterEach
@@ -60,7 +61,7 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
   }
 
   @Override
-  public StoreFactory storage() {
+  public MessageStore storage() {
     return storage;
   }
 
@@ -94,19 +95,18 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
   }
 
   @Test
-  void aDeadLetterThatWasBeingCancelledAtACrashIsNotReplayedUnasked() {
+  void aDeadLetterThatWasBeingCancelledAtACrashIsInDoubt() {
     String id = Messages.kill(store(), text("old code"), "503");
-    store().queue().cancel(id).stage();
+    Messages.stageCancel(store(), id);
     restart();
 
-    assertThat(store().deadLetters().replay(List.of(id))).isZero();
     assertThat(store().deadLetters().find(id).orElseThrow()).matches(DeadLetter::inDoubt);
   }
 
   @Test
   void aFullDiskRefusesSendsUntilThereIsRoom() {
     List<String> accepted = fill(store(), 3);
-    tables().sql(session -> session.runToEnd("PRAGMA incremental_vacuum"));
+    tables().write(session -> session.runToEnd("PRAGMA incremental_vacuum"));
     limitPages(1);
 
     assertThatThrownBy(() -> fill(store(), 500))
@@ -133,7 +133,7 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
           for (int i = 0; i < 30; i++) {
             fill(store(), 1);
             Claim.Window window = take(store(), 1);
-            assertThatThrownBy(() -> tables().sql(failing)).hasMessageContaining("fault");
+            assertThatThrownBy(() -> tables().write(failing)).hasMessageContaining("fault");
             delivered.addAndGet(deliver(store(), window).size());
           }
           return true;
@@ -173,7 +173,7 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
               return work.get();
             }
           };
-      storage = EmbeddedStores.open(folder, clock, host, Codec.PLAIN);
+      storage = EmbeddedStores.open(folder, clock, host, KeyRing.none());
       statement.execute("BEGIN IMMEDIATE");
 
       assertThat(fill(store(), 1)).isEqualTo(ids(take(store(), 9)));
@@ -187,18 +187,19 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
     assertThatThrownBy(() -> fill(store(), 1))
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContaining("closed");
-    assertThatThrownBy(tables()::wipe).isInstanceOf(StoreUnavailableException.class);
+    assertThatThrownBy(() -> tables().wipe(false)).isInstanceOf(StoreUnavailableException.class);
   }
 
   private void limitPages(int pages) {
-    tables().sql(session -> session.count("PRAGMA max_page_count = " + pages));
+    tables().write(session -> session.count("PRAGMA max_page_count = " + pages));
   }
 
   private void restart() {
     storage.close();
     clock.advance(Duration.ofMillis(1));
-    storage = EmbeddedStores.open(folder, clock, Transactions.PLAIN, Codec.PLAIN);
+    storage = EmbeddedStores.open(folder, clock, Transactions.PLAIN, KeyRing.none());
     Ended.of(store());
+    Chores.catchUp(storage);
   }
 
   @Test
@@ -207,9 +208,9 @@ class EmbeddedStoreTest implements SqlContract, QuietHoursContract, LocalStaging
     try (Connection tool =
             DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("tidings.db").toUri());
         Statement statement = tool.createStatement()) {
-      statement.execute("UPDATE tidings_queue SET attempts = 2");
+      statement.execute("UPDATE tidings_queue SET crashes = 1");
     }
 
-    assertThat(take(store(), 1).messages().get(0).attempts()).isEqualTo(2);
+    assertThat(take(store(), 1).messages().get(0).crashes()).isOne();
   }
 }

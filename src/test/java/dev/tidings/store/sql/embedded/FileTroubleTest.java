@@ -23,11 +23,11 @@ import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.spi.Outcome;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Node;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.file.DataFolder;
-import dev.tidings.store.sql.SqlDatabase;
 import dev.tidings.store.sql.Transactions;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -67,7 +67,7 @@ class FileTroubleTest {
   private Path dataDir;
   private Path folder;
   private Path file;
-  private StoreFactory storage;
+  private MessageStore storage;
   private Store store;
 
   @BeforeEach
@@ -94,7 +94,7 @@ class FileTroubleTest {
     }
 
     assertRefusing("removed or replaced");
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     Claim.Window window = take(store, 9);
     assertThat(ids(window)).isEqualTo(waiting);
     assertThat(deliver(store, window)).hasSize(3);
@@ -117,7 +117,7 @@ class FileTroubleTest {
   @Test
   void aFileCutToNothingIsRefusedByName() throws IOException {
     fill(store, 3);
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     Files.write(file, new byte[0]);
     assertRefusing("damaged");
     storage.close();
@@ -137,9 +137,9 @@ class FileTroubleTest {
             IntStream.range(0, 5000)
                 .mapToObj(i -> keyed("m" + i + "."))
                 .toArray(Message.Builder[]::new));
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     // Makes SQLite read the file again.
-    ((SqlDatabase) storage.database()).sql(session -> session.runToEnd("PRAGMA shrink_memory"));
+    storage.database().write(session -> session.runToEnd("PRAGMA shrink_memory"));
     Set<String> hit = zeroPagesWith("m1500.", "m3500.");
 
     assertThatThrownBy(() -> take(store, 5000)).hasMessageContaining("damaged");
@@ -190,7 +190,7 @@ class FileTroubleTest {
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     add(store, text("new"));
     assertThat(deliver(store, take(store, 10))).hasSize(10);
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     assertThat(Files.size(file)).isBetween(2_000_000L, 2_500_000L);
     assertThat(take(store, 9).messages()).hasSize(3);
   }
@@ -267,7 +267,7 @@ class FileTroubleTest {
   }
 
   private void open() {
-    storage = EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN);
+    storage = EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, KeyRing.none());
     store = storage.open("mail");
   }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
-import dev.tidings.store.sql.SqlDatabase;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Database;
+import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.Session;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,23 +24,23 @@ class FragmentsTest {
   @ValueSource(ints = {1, 2, 3})
   void nothingIsLeftAndTheRestIsSound(int seed, @TempDir Path folder) throws IOException {
     Path file = folder.resolve("tidings.db");
-    try (StoreFactory storage =
-        EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN)) {
-      SqlDatabase database = (SqlDatabase) storage.database();
-      database.sql(it -> it.update("CREATE TABLE ballast AS SELECT randomblob(17000000)"));
-      database.sql(it -> it.update("CREATE TABLE t (id INTEGER PRIMARY KEY, text TEXT UNIQUE)"));
+    try (MessageStore storage =
+        EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, KeyRing.none())) {
+      Database database = storage.database();
+      database.write(it -> it.update("CREATE TABLE ballast AS SELECT randomblob(17000000)"));
+      database.write(it -> it.update("CREATE TABLE t (id INTEGER PRIMARY KEY, text TEXT UNIQUE)"));
       Random random = new Random(seed);
       for (int round = 0; round < 2; round++) {
-        database.sql(session -> churn(session, random));
-        database.sql(it -> it.update("DELETE FROM t WHERE text LIKE 'SECRET%'"));
+        database.write(session -> churn(session, random));
+        database.write(it -> it.update("DELETE FROM t WHERE text LIKE 'SECRET%'"));
         List<String> staying = texts(database);
         assertThat(content(file) + content(folder.resolve("tidings.db-wal"))).contains("SECRET");
 
-        database.wipe();
+        database.wipe(false);
         assertThat(content(file).indexOf("SECRET")).isNegative();
         assertThat(texts(database)).isEqualTo(staying);
         assertThat(
-                database.<List<String>>sql(
+                database.<List<String>>write(
                     it -> it.list("PRAGMA integrity_check", row -> row.getString(1))))
             .containsExactly("ok");
       }
@@ -56,8 +56,8 @@ class FragmentsTest {
     return true;
   }
 
-  private static List<String> texts(SqlDatabase database) {
-    return database.sql(it -> it.list("SELECT text FROM t ORDER BY id", row -> row.getString(1)));
+  private static List<String> texts(Database database) {
+    return database.write(it -> it.list("SELECT text FROM t ORDER BY id", row -> row.getString(1)));
   }
 
   private static String content(Path file) throws IOException {

@@ -18,10 +18,11 @@ import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.spi.Progress;
+import dev.tidings.store.Chores;
 import dev.tidings.store.ManualClock;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,14 +45,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FullVolumeTest {
   private final ManualClock clock = new ManualClock();
   private Path volume;
-  private StoreFactory storage;
+  private MessageStore storage;
   private Store store;
 
   @BeforeEach
   void mount(@TempDir Path folder) throws Exception {
     assumeTrue(run("mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder.toString()));
     volume = folder;
-    storage = EmbeddedStores.open(volume.resolve("shop"), clock, Transactions.PLAIN, Codec.PLAIN);
+    storage =
+        EmbeddedStores.open(volume.resolve("shop"), clock, Transactions.PLAIN, KeyRing.none());
     store = storage.open("mail");
   }
 
@@ -81,7 +83,7 @@ class FullVolumeTest {
         .isInstanceOf(StoreUnavailableException.class)
         .hasMessageContainingAll("tidings.db", "disk is nearly full");
     assertThat(accepted.get() * (size + 2000L)).isGreaterThan(4_000_000);
-    storage.tidy(Retention.DEFAULTS);
+    Chores.trim(storage, Retention.DEFAULTS);
     assertThatThrownBy(store.queue()::probe).isInstanceOf(StoreUnavailableException.class);
 
     for (int attempt = 1; attempt <= 3; attempt++) {

@@ -12,8 +12,9 @@ import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Messages;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,20 +44,20 @@ class LargeBatchTest {
     int exit = sender.onExit().orTimeout(3, TimeUnit.MINUTES).join().exitValue();
     assertThat(exit).as(Files.readString(output)).isZero();
 
-    try (StoreFactory storage = open(folder)) {
+    try (MessageStore storage = open(folder)) {
       Claim.Window window = take(storage.open("mail"), MESSAGES);
       assertThat(window.messages()).hasSize(MESSAGES).allMatch(it -> it.envelope().equals(LETTER));
     }
   }
 
   public static void main(String[] arguments) {
-    try (StoreFactory storage = open(Path.of(arguments[0]))) {
+    try (MessageStore storage = open(Path.of(arguments[0]))) {
       Store store = storage.open("mail");
-      store.queue().add(nCopies(MESSAGES, LETTER), ROOMY);
+      Messages.submit(store, nCopies(MESSAGES, LETTER), ROOMY);
     }
   }
 
-  private static StoreFactory open(Path folder) {
-    return EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, Codec.PLAIN);
+  private static MessageStore open(Path folder) {
+    return EmbeddedStores.open(folder, Clock.SYSTEM, Transactions.PLAIN, KeyRing.none());
   }
 }

@@ -8,13 +8,13 @@ import dev.tidings.MessageState;
 import dev.tidings.engine.Rehearsal;
 import dev.tidings.engine.Simulated;
 import dev.tidings.engine.stats.Count;
-import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.Envelope;
 import dev.tidings.spi.Outcome;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.ForwardingDatabase;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.table.Database;
-import dev.tidings.store.table.Tables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Function;
@@ -27,13 +27,13 @@ import org.junit.jupiter.api.io.TempDir;
 class SlowReadTest extends Simulated {
   private final Message.Builder large = text("large".repeat(1000));
   private Runnable duringRead;
-  private StoreFactory embedded;
+  private MessageStore embedded;
   private Rehearsal mail;
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    embedded = EmbeddedStores.open(folder, time, Transactions.PLAIN, Codec.PLAIN);
-    Store store = StoreFactory.local(new SlowReads(), time, Codec.PLAIN).open("mail");
+    embedded = EmbeddedStores.open(folder, time, Transactions.PLAIN, KeyRing.none());
+    MessageStore store = MessageStore.local(new SlowReads(), time, KeyRing.none());
     mail = notifier("mail", store, "MessageWindow=1; DelayedSend=none").start();
   }
 
@@ -72,16 +72,15 @@ class SlowReadTest extends Simulated {
     assertThat(mail.state(id)).isEqualTo(MessageState.QUEUED);
   }
 
-  private final class SlowReads implements Database {
-    @Override
-    public boolean outlastsProcess() {
-      return true;
+  private final class SlowReads extends ForwardingDatabase {
+    SlowReads() {
+      super(embedded.database());
     }
 
     @Override
-    public <T> T call(Function<Tables, T> work) {
-      T result = embedded.database().call(work);
-      if (result instanceof byte[]) {
+    public <T> T write(Function<Session, T> work) {
+      T result = super.write(work);
+      if (result instanceof Envelope) {
         duringRead.run();
       }
       return result;

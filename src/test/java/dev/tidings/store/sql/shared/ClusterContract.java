@@ -5,7 +5,6 @@ import static dev.tidings.store.Messages.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.tidings.engine.Engine;
 import dev.tidings.spi.Outcome;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
@@ -96,9 +95,9 @@ abstract class ClusterContract extends SharedMigrationContract {
     Together.run(
         4,
         () -> {
-          Engine engine = senders.getAndIncrement() % 2 == 0 ? one.engine : other.engine;
+          Node node = senders.getAndIncrement() % 2 == 0 ? one : other;
           for (int i = 0; i < each; i++) {
-            List<String> ids = engine.add(envelopes(text("m")), Duration.ZERO);
+            List<String> ids = node.add(envelopes(text("m")));
             accepted.addAll(ids == null ? List.of() : ids);
           }
           return true;

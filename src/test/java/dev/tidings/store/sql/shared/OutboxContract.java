@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tidings.Priority;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.ThreadScheduler;
 import dev.tidings.engine.store.Admission;
@@ -22,22 +23,21 @@ import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.CallRefusedException;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Settlement;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.WindowReport;
+import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.thread.WorkerPool;
 import dev.tidings.servers.MariaDbServer;
 import dev.tidings.spi.Outcome;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.Staged;
 import dev.tidings.store.Together;
-import dev.tidings.store.codec.Codec;
-import dev.tidings.store.sql.SqlTables;
-import dev.tidings.store.sql.dialect.MySqlDialect;
-import dev.tidings.store.sql.dialect.PostgresDialect;
-import dev.tidings.store.sql.dialect.Session;
-import dev.tidings.store.table.JoiningDatabase;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.MySqlDialect;
+import dev.tidings.store.sql.PostgresDialect;
+import dev.tidings.store.sql.Session;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -85,7 +85,7 @@ abstract class OutboxContract extends SharedFixture {
       Staged<Admission> repeat =
           host.within(caller, () -> stage(store(), keyed("k"), keyed("own")));
       assertThat(repeat.result().ids()).startsWith(first);
-      assertThat(repeat.result().stored()).isZero();
+      assertThat(repeat.result().stored()).isEmpty();
       placeOrder(caller);
       caller.commit();
     }
@@ -96,7 +96,7 @@ abstract class OutboxContract extends SharedFixture {
 
   @Test
   void aFailedSendQuotesNothingAndLeavesTheCallersTransactionUsable() throws SQLException {
-    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (attempts > 0)");
+    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (crashes > 0)");
     try (Connection caller = transaction()) {
       placeOrder(caller);
       assertThatThrownBy(() -> host.within(caller, () -> stage(store(), keyed("a"), keyed("b"))))
@@ -121,7 +121,7 @@ abstract class OutboxContract extends SharedFixture {
     var second = CompletableFuture.supplyAsync(() -> addOne(store(), text("second").key("k")));
     assertThatThrownBy(() -> second.get(200, MILLISECONDS)).isInstanceOf(TimeoutException.class);
 
-    assertThat(commit ? open.commit() : open.rollBack()).isOne();
+    open.end(commit);
     assertThat(second.get(1, MINUTES).equals(open.id())).isEqualTo(commit);
     assertThat(texts(take(store(), 9))).containsExactly(commit ? "first" : "second");
   }
@@ -133,7 +133,7 @@ abstract class OutboxContract extends SharedFixture {
     assertThatThrownBy(() -> add(store(), keyed("k")))
         .isInstanceOf(CallRefusedException.class)
         .hasMessageContaining("key stayed locked for 5 s by an open transaction");
-    assertThat(open.commit()).isOne();
+    open.commit();
   }
 
   @ParameterizedTest
@@ -171,9 +171,7 @@ abstract class OutboxContract extends SharedFixture {
   @Test
   void soIsOneWithAutoCommitOffWhosePoolWouldRollTheMessageBack() {
     try (HikariDataSource manual = server.pool(config -> config.setAutoCommit(false))) {
-      Store outside =
-          SharedStores.open(manual, JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN)
-              .open("mail");
+      Store outside = Nodes.open(manual, "shop", host, KeyRing.none()).open("mail");
 
       assertThatThrownBy(() -> stage(outside, text("a")))
           .isInstanceOf(CallRefusedException.class)
@@ -191,7 +189,7 @@ abstract class OutboxContract extends SharedFixture {
       Admission repeat =
           host.within(caller, () -> stage(store(), keyed("k"), keyed("own"), keyed("k"))).result();
       assertThat(repeat.ids()).startsWith(first).endsWith(first);
-      assertThat(repeat.stored()).isOne();
+      assertThat(repeat.stored()).isEqualTo(Map.of("mail", 1));
       placeOrder(caller);
       caller.commit();
     }
@@ -203,17 +201,14 @@ abstract class OutboxContract extends SharedFixture {
   @Test
   void lockingARowThatChangedAfterTheCallersSnapshotNeverCostsItItsWork() throws SQLException {
     List<String> ids = add(store(), text("a"));
-    JoiningDatabase database = (JoiningDatabase) storage().database();
+
     try (Connection caller = snapshotTransaction(Connection.TRANSACTION_REPEATABLE_READ)) {
       placeOrder(caller);
       take(store(), 1);
 
       Throwable failure =
           catchThrowable(
-              () ->
-                  host.within(
-                      caller,
-                      () -> database.callInCallersTransaction(it -> it.messages().lock(ids))));
+              () -> host.within(caller, () -> Messages.stageCancel(store(), ids.get(0))));
       assertThat(failure).matches(it -> it == null || it instanceof CallRefusedException);
       caller.commit();
     }
@@ -225,9 +220,7 @@ abstract class OutboxContract extends SharedFixture {
   void aConnectionGoesBackAsItCame() throws SQLException {
     try (HikariDataSource single = server.pool(config -> config.setMaximumPoolSize(1))) {
       String before = settingsOf(single);
-      StoreFactory node =
-          SharedStores.open(
-              host.around(single), JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN);
+      MessageStore node = Nodes.open(host.around(single), "shop", host, KeyRing.none());
       add(node.open("mail"), keyed("k"));
       try (Connection caller = single.getConnection()) {
         caller.setAutoCommit(false);
@@ -250,7 +243,7 @@ abstract class OutboxContract extends SharedFixture {
               frozen, isPostgres() ? new PostgresDialect(limit) : MySqlDialect.of(frozen, limit));
       frozen.setAutoCommit(false);
       session.begin();
-      assertThat(new SqlTables(session, "shop").messages().lock(ids)).hasSize(1);
+      assertThat(session.texts("SELECT id FROM tidings_queue FOR UPDATE")).isEqualTo(ids);
 
       await().atMost(1, MINUTES).until(() -> take(store(), 1).messages().size() == 1);
       // MySQL's driver cannot close in order what the server has ended.
@@ -271,10 +264,17 @@ abstract class OutboxContract extends SharedFixture {
                   config.setValidationTimeout(590_000);
                 });
         Connection caller = transaction()) {
-      Function<DataSource, StoreFactory> open =
+      Function<DataSource, MessageStore> open =
           source ->
               SharedStores.open(
-                  source, JNDI_NAME, "shop", host, threads, SharedStores.LEASE, Codec.PLAIN);
+                  source,
+                  JNDI_NAME,
+                  "shop",
+                  host,
+                  threads,
+                  Clock.SYSTEM,
+                  SharedStores.LEASE,
+                  KeyRing.none());
       Store store = open.apply(host.around(patient)).open("mail");
       try (Node node = new Node(store, Map.of(), delivery -> Outcome.delivered())) {
         host.within(caller, () -> stage(store, text("before")));
@@ -304,7 +304,7 @@ abstract class OutboxContract extends SharedFixture {
                       assertThatThrownBy(() -> add(store, text("refused")))
                           .isInstanceOf(StoreUnavailableException.class);
                       assertThatThrownBy(() -> stage(store, text("refused")))
-                          .isInstanceOf(StoreUnavailableException.class);
+                          .hasMessageContaining("is unavailable");
                     }
                     return true;
                   });
@@ -329,10 +329,7 @@ abstract class OutboxContract extends SharedFixture {
               config.setAutoCommit(false);
               config.setTransactionIsolation("TRANSACTION_SERIALIZABLE");
             })) {
-      add(
-          SharedStores.open(manual, JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN)
-              .open("mail"),
-          keyed("k"));
+      add(Nodes.open(manual, "shop", host, KeyRing.none()).open("mail"), keyed("k"));
     }
 
     assertThat(texts(take(store(), 9))).containsExactly("k");
@@ -394,7 +391,7 @@ abstract class OutboxContract extends SharedFixture {
   /** On PostgreSQL, going back to an earlier send's savepoint would drop the second order. */
   @Test
   void aSendAfterTheCallersOwnFailureNeverCommitsAPartOfItsWork() throws SQLException {
-    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (attempts > 0)");
+    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (crashes > 0)");
     try (Connection caller = transaction();
         Statement own = caller.createStatement()) {
       placeOrder(caller);
@@ -416,14 +413,14 @@ abstract class OutboxContract extends SharedFixture {
 
   @Test
   void sendersThatShareACommitAreNotFailedByOneWhoseRowIsRefused() throws Exception {
-    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (person <> 'refused')");
+    server.execute("ALTER TABLE tidings_queue ADD CONSTRAINT refuse CHECK (priority <> 2)");
     try {
       Together.run(
           8,
           () -> {
             for (int i = 0; i < 10; i++) {
               addOne(store(), text("taken"));
-              assertThatThrownBy(() -> addOne(store(), text("no").person("refused")))
+              assertThatThrownBy(() -> addOne(store(), text("no").priority(Priority.BULK)))
                   .isInstanceOf(StoreUnavailableException.class);
             }
             return true;

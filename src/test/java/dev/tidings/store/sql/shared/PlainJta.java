@@ -1,7 +1,7 @@
 package dev.tidings.store.sql.shared;
 
+import dev.tidings.store.sql.SqlFailure;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.SqlFailure;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

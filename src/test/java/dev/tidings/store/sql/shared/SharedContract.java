@@ -11,17 +11,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.tidings.Priority;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Store;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.store.Insides;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Schema;
 import dev.tidings.store.Together;
-import dev.tidings.store.codec.Codec;
-import dev.tidings.store.sql.Schema;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Dialect;
+import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.Dialect;
-import dev.tidings.store.sql.dialect.Session;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -68,21 +69,19 @@ abstract class SharedContract extends OutboxContract {
   void aClaimInProgressHidesItsOwnMessagesAndNoOthers() {
     List<String> mail = fill(store(), 4);
     List<String> sms = fill(storage().open("sms"), 2);
-    tables()
-        .run(
-            open -> {
-              open.messages().lockDue("mail", Priority.NORMAL, 2, id -> false);
-              assertThat(ids(take(store(), 2))).isEqualTo(mail.subList(2, 4));
-              open.messages().lockDue("mail", Priority.NORMAL, 4, id -> false);
-              assertThat(ids(take(storage().open("sms"), 9))).isEqualTo(sms);
-            });
+    Insides.whileClaiming(
+        storage(),
+        "mail",
+        2,
+        () -> assertThat(ids(take(store(), 2))).isEqualTo(mail.subList(2, 4)));
+    Insides.whileClaiming(
+        storage(), "mail", 4, () -> assertThat(ids(take(storage().open("sms"), 9))).isEqualTo(sms));
   }
 
   @Test
   void nodesShareKeysAndApplicationsShareNothing() {
     String id = addOne(store(), keyed("k"));
-    StoreFactory bank =
-        SharedStores.open(pool, JNDI_NAME, "Shop", host, SharedStores.LEASE, Codec.PLAIN);
+    MessageStore bank = Nodes.open(pool, "Shop", host, KeyRing.none());
 
     assertThat(addOne(node().open("mail"), keyed("k"))).isEqualTo(id);
     assertThat(bank.held()).isEmpty();
@@ -95,7 +94,10 @@ abstract class SharedContract extends OutboxContract {
   void nodesThatStartTogetherMakeTheTablesOnce() throws Exception {
     dropTables();
     Together.run(
-        6, () -> new SharedDatabase(pool, JNDI_NAME, "shop", Transactions.PLAIN).prepare());
+        6,
+        () ->
+            new SharedDatabase(pool, JNDI_NAME, Transactions.PLAIN, Runnable::run, Clock.SYSTEM)
+                .prepare());
 
     assertThat(rows("tidings_format")).isEqualTo(Schema.VERSION);
     assertThat(fill(store(), 1)).hasSize(1);
@@ -103,7 +105,7 @@ abstract class SharedContract extends OutboxContract {
 
   @Test
   void tablesThatADbaMadeNeedOnlyTheRightsToRows() throws SQLException {
-    Dialect dialect = tables().sql(Session::dialect);
+    Dialect dialect = tables().write(Session::dialect);
     dropTables();
     for (int version = 1; version <= Schema.VERSION; version++) {
       server.execute(Schema.script(dialect, version).toArray(String[]::new));
@@ -111,9 +113,7 @@ abstract class SharedContract extends OutboxContract {
     server.execute(makeClerk());
 
     try (HikariDataSource clerk = server.pool(config -> config.setUsername("clerk"))) {
-      Store store =
-          SharedStores.open(clerk, JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN)
-              .open("mail");
+      Store store = Nodes.open(clerk, "shop", host, KeyRing.none()).open("mail");
       addOne(store, keyed("k"));
       assertThat(deliver(store, take(store, 1))).hasSize(1);
       assertThat(tidy(store, Duration.ofDays(1))).isZero();
@@ -138,14 +138,14 @@ abstract class SharedContract extends OutboxContract {
     AtomicInteger turn = new AtomicInteger();
     AtomicInteger runs = new AtomicInteger();
     CountDownLatch bothHoldOne = new CountDownLatch(2);
-    String bump = "UPDATE tidings_queue SET attempts = attempts + 1 WHERE id = ?";
+    String bump = "UPDATE tidings_queue SET crashes = crashes + 1 WHERE id = ?";
 
     Together.run(
         2,
         () -> {
           int first = turn.getAndIncrement();
           return tables()
-              .sql(
+              .write(
                   session -> {
                     runs.incrementAndGet();
                     session.update(bump, ids.get(first));
@@ -156,7 +156,7 @@ abstract class SharedContract extends OutboxContract {
         });
 
     assertThat(runs).hasValueGreaterThan(2);
-    assertThat(ids).allMatch(id -> store().history().status(id).orElseThrow().attempts() == 2);
+    assertThat(rows("tidings_queue WHERE crashes = 2")).isEqualTo(2);
   }
 
   @Test
@@ -164,9 +164,7 @@ abstract class SharedContract extends OutboxContract {
     List<String> before = fill(store(), 2);
     server.stop();
     try (HikariDataSource impatient = server.pool(config -> config.setConnectionTimeout(500))) {
-      Store late =
-          SharedStores.open(impatient, JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN)
-              .open("mail");
+      Store late = Nodes.open(impatient, "shop", host, KeyRing.none()).open("mail");
       assertThatThrownBy(() -> fill(late, 1))
           .isInstanceOf(StoreUnavailableException.class)
           .hasMessageContainingAll(JNDI_NAME, "is unavailable");
@@ -182,6 +180,8 @@ abstract class SharedContract extends OutboxContract {
   }
 
   void dropTables() throws SQLException {
-    server.execute("DROP TABLE tidings_format, tidings_" + String.join(", tidings_", TABLES));
+    server.execute(
+        "DROP TABLE IF EXISTS tidings_old_history, tidings_old_lookup, tidings_format, tidings_"
+            + String.join(", tidings_", TABLES));
   }
 }

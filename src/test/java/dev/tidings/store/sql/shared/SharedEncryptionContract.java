@@ -19,12 +19,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.History;
 import dev.tidings.HistoryQuery;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.EncryptionStatus.State;
 import dev.tidings.engine.store.Store;
 import dev.tidings.servers.DatabaseServer;
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Together;
 import dev.tidings.store.crypt.EncryptionContract;
 import dev.tidings.store.crypt.TestKeys;
@@ -73,7 +75,7 @@ abstract class SharedEncryptionContract implements EncryptionContract {
   }
 
   @Override
-  public StoreFactory start(byte[]... keys) {
+  public MessageStore start(byte[]... keys) {
     return node(app(), keys);
   }
 
@@ -84,15 +86,15 @@ abstract class SharedEncryptionContract implements EncryptionContract {
 
   @Test
   void aRollingChangeOfKeysStopsNoNode() {
-    StoreFactory behind = start(OLD, NEW);
+    MessageStore behind = start(OLD, NEW);
     Planted planted = plant(behind);
     rewriteAll(behind);
-    StoreFactory ahead = start(NEW, OLD);
+    MessageStore ahead = start(NEW, OLD);
     String id = addOne(ahead.open("sms"), keyed("k"));
 
-    for (StoreFactory node : List.of(behind, ahead)) {
-      node.watch();
-      node.encryption().rewrite();
+    for (MessageStore node : List.of(behind, ahead)) {
+      Chores.catchUp(node);
+      Chores.reencrypt(node);
       assertFindableBeside(node, planted, id);
       assertThat(status(node).keys())
           .map(EncryptionStatus.Key::state)
@@ -123,22 +125,22 @@ abstract class SharedEncryptionContract implements EncryptionContract {
 
   @Test
   void aNodeThatLacksTheNewKeyStopsAndStillRecordsWhatItHasSent() {
-    StoreFactory behind = start(OLD);
+    MessageStore behind = start(OLD);
     Store mail = behind.open("mail");
     fill(mail, 2);
     Claim.Window window = take(mail, 1);
-    StoreFactory ahead = start(NEW, OLD);
+    MessageStore ahead = start(NEW, OLD);
     outwaitOtherNodes(ahead);
 
-    ahead.encryption().rewrite();
-    assertThatThrownBy(behind::watch).hasMessageContaining(NEW_FINGERPRINT);
+    Chores.reencrypt(ahead);
+    assertThatThrownBy(() -> Chores.catchUp(behind)).hasMessageContaining(NEW_FINGERPRINT);
 
     assertThat(status(ahead).rewriting()).isTrue();
     assertThatThrownBy(() -> take(mail, 1)).hasMessageContaining(NEW_FINGERPRINT);
     assertThat(deliver(mail, window)).hasSize(1);
     rewriteAll(ahead);
-    StoreFactory after = start(NEW);
-    assertThat(after.forgetAddress(Set.of("ann@example.org")).now())
+    MessageStore after = start(NEW);
+    assertThat(after.autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org"))))
         .isEqualTo(new History.Erased(1, 0, 1, 0));
   }
 
@@ -146,7 +148,7 @@ abstract class SharedEncryptionContract implements EncryptionContract {
   void aRowThatCommitsAfterItsKeyWasRetiredMakesTheKeyNeededAgain() throws SQLException {
     Store behind = start(OLD).open("mail");
     behind.queue().probe();
-    StoreFactory ahead = start(NEW, OLD);
+    MessageStore ahead = start(NEW, OLD);
     try (Connection caller = pool.getConnection()) {
       caller.setAutoCommit(false);
       host.within(caller, () -> stage(behind, text("late")));
@@ -157,19 +159,19 @@ abstract class SharedEncryptionContract implements EncryptionContract {
     Claim.Window window = take(ahead.open("mail"), 9);
     assertThat(texts(window)).containsExactly("late");
     deliver(ahead.open("mail"), window);
-    ahead.watch();
+    Chores.catchUp(ahead);
 
     assertThat(status(ahead).keys())
         .contains(new EncryptionStatus.Key(OLD_FINGERPRINT, State.NEEDED));
     rewriteAll(ahead);
-    assertThat(start(NEW).forgetAddress(Set.of("ann@example.org")).now())
+    assertThat(start(NEW).autoCommit().forget(Selector.ByAddress.of(Set.of("ann@example.org"))))
         .isEqualTo(new History.Erased(0, 0, 1, 0));
   }
 
   @Test
   void otherApplicationsInTheSameTablesAreLeftAlone() {
     Map<Store, String> others = new HashMap<>();
-    for (StoreFactory other : List.of(node("plain"), node("same-key", OLD))) {
+    for (MessageStore other : List.of(node("plain"), node("same-key", OLD))) {
       others.put(other.open("mail"), addOne(other.open("mail"), keyed("k")));
     }
     add(start(OLD).open("mail"), keyed("k"));
@@ -184,7 +186,7 @@ abstract class SharedEncryptionContract implements EncryptionContract {
             });
   }
 
-  private static void assertFindableBeside(StoreFactory node, Planted planted, String keyedSms) {
+  private static void assertFindableBeside(MessageStore node, Planted planted, String keyedSms) {
     assertThat(addOne(node.open("sms"), keyed("k"))).isEqualTo(keyedSms);
     assertThat(addOne(node.open("mail"), keyed(KEY))).isEqualTo(planted.delivered());
     assertThat(
@@ -192,8 +194,7 @@ abstract class SharedEncryptionContract implements EncryptionContract {
         .hasSize(4);
   }
 
-  private StoreFactory node(String app, byte[]... keys) {
-    return SharedStores.open(
-        host.around(pool), "jdbc/shop", app, host, SharedStores.LEASE, TestKeys.ring(keys));
+  private MessageStore node(String app, byte[]... keys) {
+    return Nodes.open(host.around(pool), app, host, TestKeys.ring(keys));
   }
 }

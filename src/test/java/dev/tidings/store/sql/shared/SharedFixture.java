@@ -1,13 +1,14 @@
 package dev.tidings.store.sql.shared;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.tidings.engine.store.Staged;
 import dev.tidings.engine.store.Store;
+import dev.tidings.engine.thread.Clock;
 import dev.tidings.servers.DatabaseServer;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.Staged;
+import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Database;
 import dev.tidings.store.sql.SqlContract;
-import dev.tidings.store.sql.SqlDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -27,15 +28,14 @@ import org.junit.jupiter.api.TestInstance;
 abstract class SharedFixture implements SqlContract {
   static final String JNDI_NAME = "jdbc/shop";
   static final List<String> TABLES =
-      List.of(
-          "queue", "body", "history", "key", "setting", "lookup", "event", "follow_up", "audit");
+      List.of("queue", "body", "history", "key", "setting", "term", "event", "counter", "audit");
 
   final PlainJta host = new PlainJta();
   DatabaseServer server;
   HikariDataSource pool;
   private final List<Connection> callers = new ArrayList<>();
-  private SqlDatabase tables;
-  private StoreFactory storage;
+  private Database tables;
+  private MessageStore storage;
 
   abstract DatabaseServer startServer();
 
@@ -45,7 +45,7 @@ abstract class SharedFixture implements SqlContract {
   void start() throws SQLException {
     server = startServer();
     pool = server.pool(config -> config.setConnectionTimeout(20_000));
-    tables = new SharedDatabase(pool, "tables", "shop", host);
+    tables = new SharedDatabase(pool, "tables", host, Runnable::run, Clock.SYSTEM);
     server.execute("CREATE TABLE orders (id INTEGER)");
   }
 
@@ -75,9 +75,8 @@ abstract class SharedFixture implements SqlContract {
   }
 
   /** The same application on one more node. */
-  StoreFactory node() {
-    return SharedStores.open(
-        host.around(pool), JNDI_NAME, "shop", host, SharedStores.LEASE, Codec.PLAIN);
+  MessageStore node() {
+    return Nodes.open(host.around(pool), "shop", host, KeyRing.none());
   }
 
   @Override
@@ -86,12 +85,12 @@ abstract class SharedFixture implements SqlContract {
   }
 
   @Override
-  public StoreFactory storage() {
+  public MessageStore storage() {
     return storage;
   }
 
   @Override
-  public SqlDatabase tables() {
+  public Database tables() {
     return tables;
   }
 
@@ -101,17 +100,18 @@ abstract class SharedFixture implements SqlContract {
     List<String> shifts =
         List.of(
             "tidings_queue SET due_at = due_at - %1$d, lease_until = lease_until - %1$d,"
-                + " not_before = not_before - %1$d, accepted_at = accepted_at - %1$d",
+                + " accepted_at = accepted_at - %1$d",
             "tidings_queue SET expires_at = expires_at - %d WHERE expires_at < " + Long.MAX_VALUE,
             "tidings_event SET due_at = due_at - %d",
             "tidings_history SET ended_at = ended_at - %d",
+            "tidings_counter SET lapses_at = lapses_at - %d WHERE lapses_at < " + Long.MAX_VALUE,
             "tidings_key SET made_at = made_at - %d");
     execute(shifts.stream().map(shift -> "UPDATE " + shift.formatted(time.toMillis())));
   }
 
   private void execute(Stream<String> statements) {
     List<String> all = statements.toList();
-    tables.sql(session -> all.stream().mapToInt(session::update).sum());
+    tables.write(session -> all.stream().mapToInt(session::update).sum());
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.tidings.store.sql.shared;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.servers.DatabaseServer;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatTwoContract;
 import dev.tidings.store.sql.Transactions;
 import java.nio.charset.StandardCharsets;
@@ -45,7 +45,7 @@ abstract class SharedFormatTwoContract implements FormatTwoContract {
 
   /** A server's clock cannot be set, so the times in the dump are moved. */
   @Override
-  public StoreFactory open(String app, Codec codec, Duration later) throws Exception {
+  public MessageStore open(String app, KeyRing codec, Duration later) throws Exception {
     long shift =
         Duration.between(FormatTwoContract.writtenAt().plus(later), Instant.now()).toMillis();
     String statements =
@@ -55,6 +55,6 @@ abstract class SharedFormatTwoContract implements FormatTwoContract {
     server.execute(emptying());
     server.execute(statements.replaceAll("(?m)^--.*", "").split(";\n"));
     pool = server.pool(config -> {});
-    return SharedStores.open(pool, "jdbc/shop", app, Transactions.PLAIN, SharedStores.LEASE, codec);
+    return Nodes.open(pool, app, Transactions.PLAIN, codec);
   }
 }

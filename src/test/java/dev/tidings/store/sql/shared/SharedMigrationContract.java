@@ -3,12 +3,13 @@ package dev.tidings.store.sql.shared;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidings.store.StoreFactory;
+import dev.tidings.store.Chores;
+import dev.tidings.store.MessageStore;
 import dev.tidings.store.Together;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatOneContract;
+import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.Transactions;
-import dev.tidings.store.sql.dialect.Session;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
   private static final int COPIES = 3;
 
   @Override
-  public StoreFactory openFormatOne() throws Exception {
+  public MessageStore openFormatOne() throws Exception {
     loadFormatOne();
     return node();
   }
@@ -35,7 +36,7 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
     loadFormatOne();
     server.execute(FormatOneContract.copies(COPIES, "CONCAT(%s, %s)"));
 
-    List<StoreFactory> nodes = Together.run(4, this::node);
+    List<MessageStore> nodes = Together.run(4, this::node);
 
     assertThat(nodes).allSatisfy(this::assertWhole);
   }
@@ -65,18 +66,18 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
       assertThatThrownBy(() -> server.execute("DELETE FROM " + table))
           .isInstanceOf(SQLException.class);
     }
-    assertThat(tables().<Integer>sql(it -> it.count("SELECT max(version) FROM tidings_format")))
+    assertThat(tables().<Integer>write(it -> it.count("SELECT max(version) FROM tidings_format")))
         .isGreaterThan(1);
   }
 
-  private void assertWhole(StoreFactory node) {
+  private void assertWhole(MessageStore node) {
     assertThat(node.held()).isEqualTo(Map.of("mail", 7 + 1000 * COPIES, "sms", 1));
+    Chores.migrate(node);
     assertThat(rows("tidings_history")).isEqualTo(4);
   }
 
   private void node(DataSource source) {
-    SharedStores.open(
-        source, JNDI_NAME, "shop", Transactions.PLAIN, SharedStores.LEASE, Codec.PLAIN);
+    Nodes.open(source, "shop", Transactions.PLAIN, KeyRing.none());
   }
 
   /** The pool, on which the connection is aborted at the statement that counts down to zero. */
@@ -104,7 +105,9 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
   /** A server's clock cannot be set back, so what is stored is moved on. */
   private void loadFormatOne() throws Exception {
     String name =
-        "/dev/tidings/store/sql/format-1/" + tables().sql(Session::dialect).scriptPrefix() + ".sql";
+        "/dev/tidings/store/sql/format-1/"
+            + tables().write(Session::dialect).scriptPrefix()
+            + ".sql";
     dropTables();
     String dump = Files.readString(Path.of(getClass().getResource(name).toURI()));
     long age =

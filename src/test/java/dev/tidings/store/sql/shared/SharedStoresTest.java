@@ -3,8 +3,8 @@ package dev.tidings.store.sql.shared;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.StoreUnavailableException;
-import dev.tidings.store.StoreFactory;
-import dev.tidings.store.codec.Codec;
+import dev.tidings.store.MessageStore;
+import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,8 +39,7 @@ class SharedStoresTest {
         .hasNoCause();
   }
 
-  private static StoreFactory open(DataSource dataSource) {
-    return SharedStores.open(
-        dataSource, "jdbc/shop", "shop", Transactions.PLAIN, SharedStores.LEASE, Codec.PLAIN);
+  private static MessageStore open(DataSource dataSource) {
+    return Nodes.open(dataSource, "shop", Transactions.PLAIN, KeyRing.none());
   }
 }

@@ -4,14 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.tidings.store.sql.dialect.SqlFailure;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.tidings.store.sql.SqlFailure;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.function.Consumer;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -47,27 +43,6 @@ class StallGuardTest {
 
     assertThat(migration.join()).isEqualTo("migrated");
     assertThat(late.join()).isInstanceOf(SqlFailure.class);
-  }
-
-  @Test
-  void aCallerIsKeptFromAConnectThatHangsButNotFromAPoolThatItMayHold() throws IOException {
-    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      StallGuard connecting = guardWith(call -> assertThatThrownBy(silent::accept));
-      StallGuard pooled = guardWith(call -> answer.acquireUninterruptibly());
-
-      await()
-          .untilAsserted(
-              () ->
-                  assertThatThrownBy(connecting::requireAnswering)
-                      .hasMessageContaining("has not answered"));
-      pooled.requireAnswering();
-      assertThat(answer.hasQueuedThreads()).isTrue();
-      answer.release();
-    }
-  }
-
-  private static StallGuard guardWith(Consumer<StallGuard.Call> trial) {
-    return new StallGuard(task -> new Thread(task).start(), Duration.ofSeconds(1), trial);
   }
 
   @Test

@@ -1,0 +1,448 @@
+package dev.tidings.engine.lifecycle;
+
+import dev.tidings.HistoryEntry;
+import dev.tidings.Message;
+import dev.tidings.NotifierEvent;
+import dev.tidings.engine.lifecycle.Event.Settled;
+import dev.tidings.notice.QuietStep;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every rule of a message's life, as one pure function. {@code docs/contributing/code.md} has the
+ * diagram. An event that does not fit the message's phase changes nothing, so any may be applied
+ * twice. An instance is the scratch copy of one call.
+ */
+public final class MessageLifecycle {
+  private static final String SEND_IN_DOUBT =
+      "In doubt: it is unknown whether the sender's transaction committed. Replay this message if"
+          + " it did, and discard it if not.";
+  private static final String CANCEL_IN_DOUBT =
+      "In doubt: it is unknown whether the transaction that cancelled it committed. Discard this"
+          + " message if it did, and replay it if not.";
+
+  /** Stands among a message's batches for those that have ended in an unknown way. */
+  private static final String DOUBTFUL = "?";
+
+  private final MessageRecord before;
+  private final long now;
+  private Labels labels;
+  private String notifier;
+  private Phase phase;
+  private long dueAt;
+  private long expiresAt;
+  private int attempts;
+  private boolean hasTurn;
+  private int elseOf;
+  private int afterOf;
+  private int delivered;
+  private boolean skipsWindow;
+  private Stop stop;
+  private boolean underWay;
+  private List<String> batches;
+  private Supplier<AttemptLog> log;
+  private @Nullable UnaryOperator<Message> rewrite;
+  private List<NotifierEvent> raised = List.of();
+
+  private MessageLifecycle(MessageRecord message, long now) {
+    this.now = now;
+    before = message;
+    labels = message.labels();
+    notifier = message.notifier();
+    phase = message.phase();
+    dueAt = message.dueAt();
+    expiresAt = message.expiresAt();
+    attempts = message.attempts();
+    hasTurn = message.waits().hasTurn();
+    elseOf = message.waits().elseOf();
+    afterOf = message.waits().afterOf();
+    delivered = message.waits().delivered();
+    skipsWindow = message.waits().skipsWindow();
+    stop = message.stop();
+    underWay = message.underWay();
+    batches = message.batches();
+    log = message.log();
+  }
+
+  /** The message after an event at the store's time {@code now}, and what follows from that. */
+  public static Transition apply(MessageRecord message, Event event, long now) {
+    MessageLifecycle next = new MessageLifecycle(message, now);
+    if (message.phase() != Phase.ERASED) {
+      next.on(event);
+      next.enforceStop();
+    }
+    return new Transition(message, next.state(), next.rewrite, next.raised);
+  }
+
+  private void on(Event event) {
+    if (event instanceof Event.Simple simple) {
+      on(simple);
+    } else if (event instanceof Settled settled) {
+      settle(settled);
+    } else if (event instanceof Event.Committed) {
+      commit();
+    } else if (event instanceof Event.Joined joined) {
+      join(joined.batch());
+    } else if (event instanceof Event.Abandoned abandoned) {
+      abandon(abandoned);
+    } else if (event instanceof Event.AddressErased erased) {
+      eraseAddresses(erased.digests());
+    } else if (event instanceof Event.TurnCame turn) {
+      takeTurn(turn.waited());
+    } else if (event instanceof Event.StepsDelivered steps) {
+      skipIfNeedless(steps.steps());
+    } else if (event instanceof Event.StepsPending steps) {
+      takeOver(steps.steps());
+    } else if (event instanceof Event.StepPostponed step) {
+      keepGapTo(step.other());
+    } else if (event instanceof Event.Moved moved) {
+      move(moved);
+    } else {
+      note(it -> it.receipts.add(((Event.ReceiptCame) event).receipt()));
+    }
+  }
+
+  private void on(Event.Simple event) {
+    switch (event) {
+      case CLAIMED -> keepOutOfQuietHours();
+      case CANCELLED -> stopAs(Stop.CANCEL);
+      case DOUBTED -> stopAs(Stop.DOUBT);
+      case ERASED -> erase();
+      case HELD -> phase = phase == Phase.READY && !underWay ? Phase.HELD : phase;
+      case RELEASED -> phase = phase == Phase.HELD ? Phase.READY : phase;
+      case EXPIRED -> expire();
+      case REPLAYED -> replay();
+      case DISCARDED -> discard();
+    }
+  }
+
+  // Sending
+
+  /** A route's waits count from here, and its later steps have that much longer to expire. */
+  private void commit() {
+    if (phase != Phase.STAGED) {
+      return;
+    }
+    batches = List.of();
+    if (before.plan().skipped()) {
+      end(Phase.SKIPPED);
+      return;
+    }
+    long start = Math.max(now, before.plan().notBefore());
+    if (afterOf != 0 || (before.plan().delayMillis() > 0 && !skipsWindow)) {
+      postponeTo(start + before.plan().delayMillis(), dueAt);
+    }
+    dueAt = Math.max(dueAt, start);
+    phase = before.takesTurns() || elseOf != 0 ? Phase.BLOCKED : Phase.READY;
+    skipIfNeedless(0);
+  }
+
+  private void join(String batch) {
+    if (phase == Phase.STAGED && !batches.contains(batch)) {
+      batches = Stream.concat(batches.stream(), Stream.of(batch)).toList();
+    }
+  }
+
+  /** The last batch to let go of a staged message ends it. */
+  private void abandon(Event.Abandoned event) {
+    if (phase != Phase.STAGED || !batches.contains(event.batch())) {
+      return;
+    }
+    batches = batches.stream().filter(it -> !it.equals(event.batch())).toList();
+    if (event.inDoubt()) {
+      join(DOUBTFUL);
+    }
+    if (batches.equals(List.of(DOUBTFUL)) && !before.plan().skipped()) {
+      batches = List.of();
+      die(Phase.IN_DOUBT, SEND_IN_DOUBT);
+    } else if (batches.stream().allMatch(DOUBTFUL::equals)) {
+      end(Phase.ERASED);
+    }
+  }
+
+  // Cancelling and erasing
+
+  private void stopAs(Stop how) {
+    if (!phase.hasEnded() && !before.plan().skipped() && how.compareTo(stop) > 0) {
+      stop = how;
+    }
+  }
+
+  /** A stop waits for the end of an attempt that is under way, and for that of a staging batch. */
+  private void enforceStop() {
+    if (stop == Stop.NONE || underWay || phase == Phase.STAGED) {
+      return;
+    }
+    Stop how = stop;
+    stop = Stop.NONE;
+    if (how == Stop.ERASE || phase == Phase.ERASED) {
+      end(Phase.ERASED);
+    } else if (how == Stop.CANCEL && phase != Phase.DELIVERED && phase != Phase.SKIPPED) {
+      end(Phase.CANCELLED);
+    } else if (!phase.hasEnded() && phase != Phase.IN_DOUBT) {
+      die(Phase.IN_DOUBT, CANCEL_IN_DOUBT);
+    }
+  }
+
+  /** Until it can end, it keeps only what it takes to release the next of its matter or route. */
+  private void erase() {
+    if (stop != Stop.ERASE && (underWay || phase == Phase.STAGED)) {
+      boolean covered = log.get().covered();
+      setLog(AttemptLog.EMPTY.with(it -> it.covered = covered));
+      labels = labels.withoutPerson();
+      rewrite = any -> Message.builder().build();
+    }
+    stop = Stop.ERASE;
+  }
+
+  /** A message to several people loses the addresses, and still goes to the others. */
+  private void eraseAddresses(Set<String> digests) {
+    Set<String> recipients = log.get().recipients().keySet();
+    if (Collections.disjoint(digests, recipients)) {
+      return;
+    } else if (digests.containsAll(recipients)) {
+      erase();
+      return;
+    }
+    setLog(log.get().without(digests));
+    if (underWay) {
+      note(it -> it.erased.addAll(digests));
+    }
+    UnaryOperator<List<String>> others =
+        all -> all.stream().filter(it -> !digests.contains(Digests.ofAddress(it))).toList();
+    rewrite =
+        message ->
+            message.toBuilder()
+                .to(others.apply(message.to()))
+                .cc(others.apply(message.cc()))
+                .bcc(others.apply(message.bcc()))
+                .build();
+  }
+
+  // Attempts
+
+  private void settle(Settled outcome) {
+    if (!phase.isWaiting()) {
+      return;
+    }
+    underWay = false;
+    attempts = outcome.attempts();
+    if (stop != Stop.ERASE && !outcome.log().equals(AttemptLog.EMPTY)) {
+      raised = rejectionsOf(outcome);
+      setLog(log.get().plus(outcome.log()));
+    }
+    switch (outcome.result()) {
+      case DELIVERED -> end(Phase.DELIVERED);
+      case EXPIRED -> end(Phase.EXPIRED);
+      case POSTPONED -> dueAt = now + outcome.delayMillis();
+      case HANDED_BACK -> {}
+      case DEAD -> giveUp(outcome.pendingSteps());
+    }
+  }
+
+  private List<NotifierEvent> rejectionsOf(Settled outcome) {
+    List<NotifierEvent> events = new ArrayList<>();
+    for (NotifierEvent.RecipientRejected it : outcome.rejections()) {
+      if (!log.get().erased().contains(Digests.ofAddress(it.recipient()))) {
+        events.add(
+            new NotifierEvent.RecipientRejected(
+                notifier,
+                before.id(),
+                it.recipient(),
+                it.gone(),
+                it.cause(),
+                it.since(),
+                labels.personOrNull(),
+                labels.aboutOrNull()));
+      }
+    }
+    return events;
+  }
+
+  /** It leaves no dead letter if another device of its step, or a later step, makes up for it. */
+  private void giveUp(int pendingSteps) {
+    int step = labels.step();
+    if (log.get().covered() && (delivered >> step != 0 || pendingSteps >> (step + 1) != 0)) {
+      end(Phase.DISCARDED);
+    } else {
+      phase = Phase.DEAD;
+      dueAt = now;
+      hasTurn = false;
+    }
+  }
+
+  private void move(Event.Moved move) {
+    if (phase != Phase.READY) {
+      return;
+    }
+    HistoryEntry.Move noted =
+        new HistoryEntry.Move(Instant.ofEpochMilli(now), notifier, move.notifier());
+    note(it -> it.moves.add(noted));
+    notifier = move.notifier();
+    attempts = 0;
+    dueAt = now;
+    Message prepared = move.prepared();
+    if (prepared != null) {
+      // An address may have been erased from the stored message while the attempt ran.
+      rewrite =
+          stored -> stored.recipients().size() < prepared.recipients().size() ? stored : prepared;
+    }
+  }
+
+  private void expire() {
+    if (!phase.hasEnded() && phase != Phase.STAGED && !underWay && expiresAt <= now) {
+      end(Phase.EXPIRED);
+    }
+  }
+
+  // Dead letters
+
+  private void die(Phase grave, String cause) {
+    note(it -> it.cause = cause);
+    dueAt = phase.isDeadLetter() ? dueAt : now;
+    phase = grave;
+    hasTurn = false;
+  }
+
+  /** Its route has gone on without it, but in its matter it waits for a turn again. */
+  private void replay() {
+    if (phase.isDeadLetter() && expiresAt > now) {
+      phase = before.takesTurns() || elseOf != 0 ? Phase.BLOCKED : Phase.READY;
+      attempts = 0;
+      dueAt = Math.max(now, before.plan().notBefore());
+      skipIfNeedless(0);
+    }
+  }
+
+  private void discard() {
+    if (phase.isDeadLetter()) {
+      end(Phase.DISCARDED);
+    }
+  }
+
+  // Matters and routes
+
+  private void takeTurn(boolean waited) {
+    if (phase == Phase.BLOCKED && before.takesTurns()) {
+      hasTurn = true;
+      unblock(waited);
+    }
+  }
+
+  private void skipIfNeedless(int moreDelivered) {
+    delivered |= phase.hasEnded() ? 0 : moreDelivered;
+    if ((elseOf & delivered) != 0 && phase == Phase.BLOCKED) {
+      note(it -> it.reason = "not-needed");
+      end(Phase.SKIPPED);
+    }
+  }
+
+  /** It goes, or goes sooner, once all that it waits for has ended undelivered. */
+  private void takeOver(int pendingSteps) {
+    if (!phase.isWaiting()) {
+      return;
+    }
+    int unfailed = pendingSteps | delivered;
+    if (elseOf != 0 && (elseOf & unfailed) == 0) {
+      elseOf = 0;
+      unblock(true);
+    }
+    if (afterOf != 0 && (afterOf & unfailed) == 0 && attempts == 0) {
+      afterOf = 0;
+      dueAt = Math.min(dueAt, awake(now));
+      skipsWindow = true;
+    }
+  }
+
+  private void unblock(boolean waited) {
+    phase = phase == Phase.BLOCKED ? Phase.READY : phase;
+    skipsWindow = waited;
+    dueAt = Math.max(dueAt, now);
+  }
+
+  // Quiet hours
+
+  /** They were planned around, but a retry, a backlog or a takeover can still run into them. */
+  private void keepOutOfQuietHours() {
+    if (phase == Phase.READY && !underWay) {
+      // A clock that was set back has taken the due time with it, but not the sender's own time.
+      dueAt = Math.max(dueAt, before.plan().notBefore());
+      postponeTo(awake(now), Math.max(dueAt, now));
+    }
+  }
+
+  /** The steps that wait for a postponed one keep their distance from it. */
+  private void keepGapTo(MessageRecord other) {
+    boolean waitsForIt = ((elseOf | afterOf) & 1 << other.labels().step()) != 0;
+    if (waitsForIt && phase.isWaiting() && attempts == 0) {
+      long gap = Math.max(0, gapOf(before) - gapOf(other));
+      postponeTo(other.dueAt() + gap, Math.max(dueAt, now));
+    }
+  }
+
+  /** What is postponed has that much longer until it expires. */
+  private void postponeTo(long time, long from) {
+    if (time > from) {
+      dueAt = time;
+      expiresAt += expiresAt == MessageRecord.NEVER ? 0 : time - from;
+    }
+  }
+
+  /** The first moment from {@code time} on at which it may go. */
+  private long awake(long time) {
+    long earliest = Math.max(time, before.plan().notBefore());
+    QuietStep quiet = labels.isOfNotice() ? log.get().quiet() : null;
+    return quiet == null
+        ? earliest
+        : quiet.time().endFrom(Instant.ofEpochMilli(earliest)).toEpochMilli();
+  }
+
+  private static long gapOf(MessageRecord message) {
+    QuietStep quiet = message.log().get().quiet();
+    return quiet == null ? 0 : quiet.gap().toMillis();
+  }
+
+  // The result
+
+  private void end(Phase end) {
+    if (end != Phase.ERASED) {
+      setLog(log.get().ended());
+    }
+    phase = end;
+    dueAt = now;
+  }
+
+  private void note(Consumer<AttemptLog.Builder> change) {
+    setLog(log.get().with(change));
+  }
+
+  private void setLog(AttemptLog changed) {
+    log = () -> changed;
+  }
+
+  private MessageRecord state() {
+    return new MessageRecord(
+        before.id(),
+        before.seq(),
+        labels,
+        before.plan(),
+        notifier,
+        phase,
+        dueAt,
+        expiresAt,
+        attempts,
+        new Waits(hasTurn, elseOf, afterOf, delivered, skipsWindow),
+        stop,
+        underWay,
+        batches,
+        log);
+  }
+}

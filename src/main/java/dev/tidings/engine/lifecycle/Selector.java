@@ -1,0 +1,133 @@
+package dev.tidings.engine.lifecycle;
+
+import dev.tidings.NotifierEvent;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Which messages a cancellation or an erasure is for. */
+public sealed interface Selector {
+  boolean picks(MessageRecord message);
+
+  /** Whether an erasure takes an event that has not been raised, even if its message stays. */
+  default boolean picks(NotifierEvent event) {
+    return false;
+  }
+
+  /** One message, if this notifier has accepted it or has it now. */
+  record ById(String id, String notifier) implements Selector {
+    @Override
+    public boolean picks(MessageRecord message) {
+      return message.id().equals(id)
+          && (message.notifier().equals(notifier) || message.labels().origin().equals(notifier));
+    }
+  }
+
+  /** All the messages of a notice. */
+  record ByNotice(String notice) implements Selector {
+    @Override
+    public boolean picks(MessageRecord message) {
+      return message.labels().notice().equals(notice) && !notice.isEmpty();
+    }
+  }
+
+  /** The messages about a matter that a notifier has accepted, or those of all notices. */
+  record ByMatter(String about, String scope) implements Selector {
+    @Override
+    public boolean picks(MessageRecord message) {
+      Labels labels = message.labels();
+      return labels.about().equals(about)
+          && !about.isEmpty()
+          && (labels.origin().equals(scope) || labels.scope().equals(scope));
+    }
+  }
+
+  /**
+   * What a message or a notice replaces: the others of its own kind in its matter.
+   *
+   * @param scope as {@link Labels#scope}
+   * @param notice the name of the notice; empty for a plain message
+   * @param by the id of the message that replaces them, or of the notice's first
+   * @param owner as {@link MessageRecord#keyOwner} of that
+   */
+  record Replaced(String about, String scope, String notice, String by, String owner)
+      implements Selector {
+    public static Replaced by(MessageRecord message) {
+      Labels labels = message.labels();
+      String notice = Objects.requireNonNullElse(message.log().get().notice(), "");
+      return new Replaced(labels.about(), labels.scope(), notice, message.id(), message.keyOwner());
+    }
+
+    @Override
+    public boolean picks(MessageRecord message) {
+      return message.labels().about().equals(about)
+          && message.labels().scope().equals(scope)
+          && !message.keyOwner().equals(owner)
+          && (notice.isEmpty() || notice.equals(message.log().get().notice()));
+    }
+
+    /**
+     * Whether a message replaces in the same matter, and is committed. Only one of the two may go.
+     */
+    public boolean isRival(MessageRecord message) {
+      return picks(message)
+          && message.plan().order() == Order.REPLACES
+          && message.batches().isEmpty();
+    }
+
+    /**
+     * Whether {@link #by} wins over its rivals. A rival that came later has stopped it by now,
+     * unless that was committed first and so never saw it. Then this one wins, by its later commit.
+     */
+    public boolean wins(MessageRecord replacing) {
+      return replacing.phase().isWaiting() && replacing.stop() == Stop.NONE;
+    }
+  }
+
+  record ByPerson(String person) implements Selector {
+    @Override
+    public boolean picks(MessageRecord message) {
+      return message.labels().person().equals(person) && !person.isEmpty();
+    }
+
+    @Override
+    public boolean picks(NotifierEvent event) {
+      return person.equals(event.person());
+    }
+  }
+
+  /** The messages to any of the addresses that have these digests. */
+  record ByAddress(Set<String> digests) implements Selector {
+    public static ByAddress of(Set<String> spellings) {
+      return new ByAddress(spellings.stream().map(Digests::ofAddress).collect(Collectors.toSet()));
+    }
+
+    @Override
+    public boolean picks(MessageRecord message) {
+      return !Collections.disjoint(digests, message.log().get().recipients().keySet());
+    }
+
+    /** Only a rejection and a reply name an address. */
+    @Override
+    public boolean picks(NotifierEvent event) {
+      String address =
+          event instanceof NotifierEvent.RecipientRejected it
+              ? it.recipient()
+              : event instanceof NotifierEvent.Reply reply ? reply.from() : null;
+      return address != null && digests.contains(Digests.ofAddress(address));
+    }
+  }
+
+  /** What a committed request with this selector does to the messages that it picks. */
+  default Event event() {
+    if (this instanceof ByAddress addresses) {
+      return new Event.AddressErased(addresses.digests());
+    }
+    return erases() ? Event.Simple.ERASED : Event.Simple.CANCELLED;
+  }
+
+  default boolean erases() {
+    return this instanceof ByPerson || this instanceof ByAddress;
+  }
+}

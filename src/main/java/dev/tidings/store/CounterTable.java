@@ -1,0 +1,100 @@
+package dev.tidings.store;
+
+import dev.tidings.engine.lifecycle.MessageRecord;
+import dev.tidings.store.sql.Dialect.Locking;
+import dev.tidings.store.sql.Insert;
+import dev.tidings.store.sql.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * {@code tidings_counter}. A counter has a kind and a subject, and is the sum of its rows. Adding a
+ * row waits for nobody, so a counter also serves to note a fact beside a row that may be locked.
+ */
+record CounterTable(Session session, String app, Ids ids) {
+  private static final String TABLE = "tidings_counter";
+  private static final Insert INSERT = new Insert(TABLE, "name, id, amount, lapses_at");
+  private static final String OF_KIND = "name > ? AND name < ?";
+  private static final int ROWS = 1000;
+
+  private record Addend(String name, String id, long amount) {}
+
+  void add(String kind, String subject, long amount, long lapsesAt) {
+    insert(name(kind, subject), amount, lapsesAt);
+  }
+
+  /** Empty if it has no rows. */
+  Optional<Long> sum(String kind, String subject) {
+    String sql = "SELECT amount FROM tidings_counter WHERE name = ?";
+    return session.list(sql, row -> row.getLong(1), name(kind, subject)).stream().reduce(Long::sum);
+  }
+
+  /** The counters of a kind, by their subjects. */
+  Map<String, Long> sums(String kind) {
+    String prefix = name(kind, "");
+    Map<String, Long> sums = new TreeMap<>();
+    session.list(
+        "SELECT name, sum(amount) FROM tidings_counter WHERE " + OF_KIND + " GROUP BY name",
+        row -> sums.put(row.getString(1).substring(prefix.length()), row.getLong(2)),
+        prefix,
+        prefix + "~");
+    return sums;
+  }
+
+  void delete(String kind, String subject) {
+    session.update("DELETE FROM tidings_counter WHERE name = ?", name(kind, subject));
+  }
+
+  /** Replaces the rows of each counter of a kind that never lapses by one row with their sum. */
+  void compact(String kind) {
+    String prefix = name(kind, "");
+    List<Addend> rows = lock(OF_KIND, "name, id", Integer.MAX_VALUE, prefix, prefix + "~");
+    for (List<Addend> counter :
+        rows.stream().collect(Collectors.groupingBy(Addend::name)).values()) {
+      long sum = counter.stream().mapToLong(Addend::amount).sum();
+      if (counter.size() > 1 || sum == 0) {
+        delete(counter);
+      }
+      if (counter.size() > 1 && sum != 0) {
+        insert(counter.get(0).name(), sum, MessageRecord.NEVER);
+      }
+    }
+  }
+
+  /**
+   * Deletes some of the rows that had lapsed by this time, and returns whether there may be more.
+   */
+  boolean forget(long time) {
+    String where = "lapses_at <= ? AND lapses_at < " + MessageRecord.NEVER;
+    List<Addend> lapsed = lock(where, "lapses_at", ROWS, time);
+    delete(lapsed);
+    return lapsed.size() == ROWS;
+  }
+
+  private List<Addend> lock(String where, String order, int max, Object... values) {
+
+    return session.list(
+        "SELECT name, id, amount FROM tidings_counter WHERE %s ORDER BY %s LIMIT ?%s"
+            .formatted(where, order, session.dialect().suffix(Locking.SKIP)),
+        row -> new Addend(row.getString(1), row.getString(2), row.getLong(3)),
+        Stream.concat(Stream.of(values), Stream.of(max)).toArray());
+  }
+
+  private void delete(List<Addend> rows) {
+    session
+        .dialect()
+        .deletePairs(session, TABLE, "name", rows, it -> new Object[] {it.name(), it.id()});
+  }
+
+  private void insert(String name, long amount, long lapsesAt) {
+    session.insert(INSERT, List.of(name), it -> new Object[] {it, ids.next(), amount, lapsesAt});
+  }
+
+  private String name(String kind, String subject) {
+    return app + "/" + kind + "/" + subject;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.tidings.store;
+
+import dev.tidings.History;
+import dev.tidings.HistoryEntry;
+import dev.tidings.HistoryQuery;
+import dev.tidings.MessageState;
+import dev.tidings.MessageStatus;
+import dev.tidings.engine.lifecycle.AttemptLog;
+import dev.tidings.engine.lifecycle.Labels;
+import dev.tidings.engine.lifecycle.MessageRecord;
+import dev.tidings.engine.lifecycle.Phase;
+import dev.tidings.engine.lifecycle.Selector;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches one store's messages, whether they wait or have ended. It takes ids from the narrowest
+ * index that the query allows, and holds their entries against the rest of it. So its time does not
+ * grow with the history. Thread-safe.
+ */
+public final class HistorySearch {
+  /** After this many entries that do not fit, a page ends short. */
+  private static final int MAX_EXAMINED = 20_000;
+
+  private static final int LEAST_BATCH = 200;
+
+  private final Storage storage;
+
+  /** A message, and where it stands. */
+  private record Found(MessageRecord message, MessageState state) {}
+
+  HistorySearch(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** Any text may be given as the id. */
+  public Optional<HistoryEntry> find(String id) {
+    return read(id).map(HistorySearch::entryOf);
+  }
+
+  /** Where a message stands, if this notifier has it or had it last. */
+  Optional<MessageStatus> status(String notifier, String id) {
+    return read(id)
+        .filter(it -> it.message().notifier().equals(notifier))
+        .map(it -> new MessageStatus(it.state(), it.message().attempts()));
+  }
+
+  /** Searches. {@code addresses} are the spellings that the query's {@code to} may be stored in. */
+  public History.Page search(HistoryQuery query, Set<String> addresses) {
+    Selector to = Selector.ByAddress.of(addresses);
+    Selector narrowest = addresses.isEmpty() ? narrowest(query) : to;
+    List<HistoryEntry> items = new ArrayList<>();
+    IdRange rest = rangeOf(query);
+    for (int examined = 0, batch = query.limit() + 1; examined < MAX_EXAMINED; examined += batch) {
+      IdRange range = rest;
+      int max = examined == 0 ? batch : Math.max(batch, LEAST_BATCH);
+      batch = max;
+      List<String> ids =
+          storage.read(
+              unit ->
+                  narrowest == null
+                      ? byState(unit, query, range, max)
+                      : bySelector(unit, narrowest, range, max));
+      for (Found found : storage.read(unit -> read(unit, ids))) {
+        HistoryEntry entry = entryOf(found);
+        if (query.fits(entry) && (addresses.isEmpty() || to.picks(found.message()))) {
+          items.add(entry);
+        }
+      }
+      if (items.size() > query.limit()) {
+        return new History.Page(
+            List.copyOf(items.subList(0, query.limit())), items.get(query.limit() - 1).id());
+      } else if (ids.size() < max) {
+        return new History.Page(items, null);
+      }
+      rest = new IdRange(range.from(), ids.get(max - 1));
+    }
+    return new History.Page(items, rest.before());
+  }
+
+  private Optional<Found> read(String id) {
+    return Ids.isId(id)
+        ? storage.read(unit -> read(unit, List.of(id))).stream().findFirst()
+        : Optional.empty();
+  }
+
+  /**
+   * Those of the ids that are known, last first. A message goes from the queue to the history and
+   * never back, so reading them in that order misses none.
+   */
+  private List<Found> read(UnitOfWork unit, List<String> ids) {
+    Map<String, Row> rows = new TreeMap<>(Comparator.reverseOrder());
+    unit.find(ids).forEach(row -> rows.put(row.id(), row));
+    unit.findEntries(ids.stream().filter(id -> !rows.containsKey(id)).toList())
+        .forEach(row -> rows.put(row.id(), row));
+    return rows.values().stream()
+        .filter(row -> !row.message().isErased())
+        .map(
+            row ->
+                new Found(
+                    row.message(), row.message().state(storage.claims.isClaimed(row, unit.now()))))
+        .toList();
+  }
+
+  /** One person has few entries, while a notice or a matter may concern very many people. */
+  private static @Nullable Selector narrowest(HistoryQuery query) {
+    if (query.person() != null) {
+      return new Selector.ByPerson(query.person());
+    } else if (query.noticeId() != null) {
+      return new Selector.ByNotice(query.noticeId());
+    }
+    return query.about() == null ? null : new Selector.ByMatter(query.about(), "");
+  }
+
+  private static List<String> bySelector(
+      UnitOfWork unit, Selector selector, IdRange range, int max) {
+    return IdRange.merge(
+        Stream.of(unit.queue().ids(selector, range, max), unit.entryIds(selector, range, max)),
+        max);
+  }
+
+  private List<String> byState(UnitOfWork unit, HistoryQuery query, IdRange range, int max) {
+    MessageState state = query.state();
+    Predicate<String> wanted = name -> query.notifier() == null || name.equals(query.notifier());
+    List<List<String>> lists = new ArrayList<>();
+    for (String notifier : unit.queue().notifiers().stream().filter(wanted).toList()) {
+      // A message may count as cancelled or skipped while it is still in the queue.
+      if (state != MessageState.DELIVERED
+          && state != MessageState.EXPIRED
+          && state != MessageState.DEAD) {
+        lists.add(unit.queue().ids(notifier, false, range, max));
+      }
+      if (state == null || state == MessageState.DEAD) {
+        lists.add(unit.queue().ids(notifier, true, range, max));
+      }
+    }
+    List<Phase> ends =
+        HistoryTable.ENDS.stream().filter(end -> state == null || end.endedAs(state)).toList();
+    lists.addAll(storage.oldHistory.ids(unit.session, wanted, state, range, max));
+    for (String notifier : unit.history().counts().keySet().stream().filter(wanted).toList()) {
+      ends.forEach(end -> lists.add(unit.history().ids(notifier, end, range, max)));
+    }
+    return IdRange.merge(lists.stream(), max);
+  }
+
+  private static HistoryEntry entryOf(Found found) {
+    MessageRecord message = found.message();
+    Labels labels = message.labels();
+    AttemptLog log = message.log().get();
+    return new HistoryEntry(
+        message.id(),
+        message.notifier(),
+        List.copyOf(log.recipients().values()),
+        labels.personOrNull(),
+        labels.aboutOrNull(),
+        log.template(),
+        found.state(),
+        Ids.time(message.id()),
+        message.phase().isWaiting() ? null : Instant.ofEpochMilli(message.dueAt()),
+        log.attempts(),
+        log.moves(),
+        log.providerId(),
+        log.receipts(),
+        log.cause(),
+        log.notice(),
+        labels.isOfNotice() ? labels.notice() : null,
+        log.reason());
+  }
+
+  /** An id begins with the time of its acceptance. */
+  private static IdRange rangeOf(HistoryQuery query) {
+    Instant since = query.since();
+    Instant until = query.until();
+    String after = query.after();
+    String latest = until == null ? IdRange.ALL.before() : Ids.before(until) + "~";
+    return new IdRange(
+        since == null ? "" : Ids.before(since),
+        after == null ? latest : Collections.min(List.of(latest, Ids.comparable(after))));
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tidings.store;
+
+import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.lifecycle.Event;
+import dev.tidings.engine.lifecycle.Phase;
+import dev.tidings.engine.lifecycle.Request;
+import dev.tidings.engine.lifecycle.Selector;
+import dev.tidings.engine.store.Transaction.End;
+import dev.tidings.store.sql.Dialect.Locking;
+import dev.tidings.store.sql.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/**
+ * Finishes what transactions have left to the store: requests and staged rows. Whoever has caused
+ * such work does it where that is safe. The chore takes over if that fails, and finds what callers'
+ * transactions, other nodes and crashes have left. Thread-safe, but for {@link #step}.
+ */
+final class PendingWork {
+  private static final long LOOK_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final int REQUESTS_A_LOOK = 2000;
+
+  private final Queue<Job> jobs = new ConcurrentLinkedQueue<>();
+  private final Set<String> running = ConcurrentHashMap.newKeySet();
+  private final Map<String, Object> noticeLocks = new ConcurrentHashMap<>();
+  private final AtomicBoolean wanted = new AtomicBoolean(true);
+  private final Storage storage;
+  private volatile Runnable wakeChore = () -> {};
+  private boolean recovered;
+  private boolean hasStaged;
+  private long lookNanos;
+  private long retryNanos = FIRST_RETRY_NANOS;
+
+  /** Work in short transactions. */
+  interface Job {
+    /** Does one, and returns whether more are needed. If it throws, it can be called again. */
+    boolean step();
+  }
+
+  PendingWork(Storage storage) {
+    this.storage = storage;
+  }
+
+  /** Names what has {@link #step} called soon, without blocking. */
+  void onWake(Runnable wake) {
+    wakeChore = wake;
+  }
+
+  /** Says that new work has been committed. */
+  void wake() {
+    wanted.set(true);
+    wakeChore.run();
+  }
+
+  /** Does a job on this thread. If the store fails, the chore does the rest once it can. */
+  void run(Job job) {
+    try {
+      boolean more = true;
+      while (more) {
+        more = job.step();
+      }
+    } catch (StoreUnavailableException e) {
+      jobs.add(job);
+    }
+  }
+
+  /** Like {@link #run}, for requests that have just been committed or decided. */
+  void carryOut(List<RequestTable.Stored> requests) {
+    runsOf(requests).forEach(this::run);
+  }
+
+  void finished(List<RequestTable.Stored> requests) {
+    requests.forEach(request -> running.remove(request.id()));
+  }
+
+  /** What to hold while a notice of this name is staged. */
+  Object noticeLock(String name) {
+    return noticeLocks.computeIfAbsent(name, any -> new Object());
+  }
+
+  /** Does a step of each job, and returns the nanoseconds until it wants to be called again. */
+  long step() {
+    long nanos = storage.clock.nanos();
+    boolean woken = wanted.getAndSet(false);
+    if (woken || nanos - lookNanos >= 0) {
+      lookNanos = nanos;
+      retryNanos = woken ? FIRST_RETRY_NANOS : Math.min(2 * retryNanos, LOOK_NANOS);
+      boolean found = look();
+      lookNanos = nanos + (found ? retryNanos : LOOK_NANOS);
+    }
+    for (int left = jobs.size(); left > 0; left--) {
+      Job job = jobs.remove();
+      boolean more = true;
+      try {
+        more = job.step();
+      } finally {
+        if (more) {
+          jobs.add(job);
+        }
+      }
+    }
+    hasStaged = hasStaged && storage.write(this::commitStaged);
+    return hasStaged || !jobs.isEmpty() ? 0 : lookNanos - storage.clock.nanos();
+  }
+
+  /** Returns whether there are requests. One may stay for as long as a caller has its rows. */
+  private boolean look() {
+    if (storage.isShared()) {
+      hasStaged = true;
+    } else if (!recovered) {
+      jobs.addAll(storage.read(this::leftByACrash));
+      recovered = true;
+    }
+    List<RequestTable.Stored> found =
+        storage.read(unit -> unit.requests().after(0, REQUESTS_A_LOOK));
+    List<RequestTable.Stored> decided = found.stream().filter(it -> batchOf(it).isEmpty()).toList();
+    jobs.addAll(runsOf(decided));
+    return !decided.isEmpty();
+  }
+
+  /** Each cancellation or erasure runs by itself, so that a large one holds up no other. */
+  private List<Job> runsOf(List<RequestTable.Stored> requests) {
+    List<Job> runs = new ArrayList<>();
+    List<RequestTable.Stored> small = new ArrayList<>();
+    for (RequestTable.Stored stored : requests) {
+      if (!running.add(stored.id())) {
+        continue;
+      }
+      if (stored.request() instanceof Request.Withdraw it
+          && !(it.selector() instanceof Selector.ById
+              || it.selector() instanceof Selector.Replaced)) {
+        runs.add(new RequestRun(storage, List.of(stored)));
+      } else {
+        small.add(stored);
+      }
+    }
+    Session.parts(small, Storage.SLICE).forEach(part -> runs.add(new RequestRun(storage, part)));
+    return runs;
+  }
+
+  /** On a shared store, a staged row that can be seen is committed. Each notifier gets a turn. */
+  private boolean commitStaged(UnitOfWork unit) {
+    boolean more = false;
+    for (String notifier : unit.queue().notifiers(Phase.STAGED)) {
+      List<UnitOfWork.Locked> rows =
+          unit.track(
+              unit.queue()
+                  .inPhase(notifier, Phase.STAGED, Long.MAX_VALUE, Storage.SLICE, Locking.SKIP));
+      unit.applyRequests(rows);
+      rows.forEach(row -> unit.apply(row, new Event.Committed()));
+      more |= rows.size() == Storage.SLICE;
+    }
+    return more;
+  }
+
+  /** The ends of the batches that an earlier process has left open. */
+  private List<Job> leftByACrash(UnitOfWork unit) {
+    Map<String, Batch> batches = new TreeMap<>();
+    Function<String, Batch> named = id -> batches.computeIfAbsent(id, any -> new Batch(id, true));
+    unit.queue()
+        .forEachStaged(
+            message -> message.batches().forEach(id -> named.apply(id).messages.add(message.id())));
+    for (RequestTable.Stored request : unit.requests().after(0, Integer.MAX_VALUE)) {
+      named.apply(batchOf(request)).requests.add(request);
+    }
+    Map<String, Long> outcomes = unit.counters().sums(Batch.OUTCOME);
+    outcomes.keySet().forEach(id -> batches.putIfAbsent(id, new Batch(id, true)));
+    List<Job> ends = new ArrayList<>();
+    for (Batch batch : batches.values()) {
+      if (Ids.isId(batch.id) && !storage.ids.made(batch.id)) {
+        Long outcome = outcomes.get(batch.id);
+        End end = outcome == null ? End.UNKNOWN : outcome > 0 ? End.COMMITTED : End.ROLLED_BACK;
+        ends.add(new BatchEnd(storage, List.of(batch), end));
+      }
+    }
+    return ends;
+  }
+
+  private static String batchOf(RequestTable.Stored stored) {
+    return stored.request() instanceof Request.Withdraw it ? it.batch() : "";
+  }
+}

@@ -1,0 +1,61 @@
+package dev.tidings.store;
+
+import dev.tidings.engine.store.LiveChange;
+import dev.tidings.store.sql.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** {@code tidings_setting}: a row for each name, so that nodes may change different ones. */
+record SettingTable(Session session, RowCodec codec) {
+  /** What the name of a fact begins with, which that of no setting does. */
+  static final String FACT = "@";
+
+  /** In place of a notifier, for what concerns the whole store. */
+  static final String STORE = "";
+
+  private static final String INSERT =
+      "INSERT INTO tidings_setting (queue, name, live_value, replaced_value) VALUES (?, ?, ?, ?)";
+
+  Map<String, LiveChange> read(String notifier) {
+    Map<String, LiveChange> changes = new TreeMap<>();
+    session.list(
+        "SELECT name, live_value, replaced_value FROM tidings_setting WHERE queue = ?",
+        row -> changes.put(row.getString(1), new LiveChange(row.getString(2), row.getString(3))),
+        codec.queue(notifier));
+    return changes;
+  }
+
+  void write(String notifier, Map<String, LiveChange> put, List<String> remove) {
+    String queue = codec.queue(notifier);
+    for (String name : remove) {
+      session.update("DELETE FROM tidings_setting WHERE queue = ? AND name = ?", queue, name);
+    }
+    String upsert =
+        session.dialect().upsert(INSERT, "queue, name", "live_value = ?, replaced_value = ?");
+    new TreeMap<>(put)
+        .forEach(
+            (name, it) ->
+                session.update(
+                    upsert, queue, name, it.value(), it.replaced(), it.value(), it.replaced()));
+  }
+
+  /** Empty if there is none. */
+  String fact(String notifier, String name) {
+    LiveChange stored = read(notifier).get(FACT + name);
+    return stored == null ? "" : stored.value();
+  }
+
+  /** Changes a fact while no other transaction can, and returns its new value. */
+  String updateFact(String notifier, String name, UnaryOperator<String> change) {
+    String lock = session.dialect().upsert(INSERT, "queue, name", "replaced_value = ''");
+    session.update(lock, codec.queue(notifier), FACT + name, "", "");
+    String before = fact(notifier, name);
+    String after = change.apply(before);
+    if (!after.equals(before)) {
+      write(notifier, Map.of(FACT + name, new LiveChange(after, "")), List.of());
+    }
+    return after;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.tidings.store.codec;
+
+import dev.tidings.HistoryEntry;
+import dev.tidings.Person;
+import dev.tidings.engine.lifecycle.AttemptLog;
+import dev.tidings.notice.QuietStep;
+import dev.tidings.notice.QuietTime;
+import dev.tidings.spi.Progress;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+
+/** The stored form of a {@link AttemptLog}. */
+public enum AttemptLogForm implements Form<AttemptLog> {
+  /** Encrypted rows are bound to this name. */
+  TRAIL;
+
+  private static final int PROGRESS = 1;
+  private static final int CAUSE = 2;
+  private static final int RECIPIENTS = 3;
+  private static final int SUBMISSION = 4;
+  private static final int ATTEMPT = 5;
+  private static final int MOVE = 6;
+  private static final int RECEIPT = 7;
+  private static final int TEMPLATE = 8;
+  private static final int PROVIDER_ID = 9;
+  private static final int NOTICE = 10;
+  private static final int REASON = 11;
+  private static final int COVERED = 12;
+  private static final int ERASED = 13;
+  private static final int QUIET = 14;
+
+  @Override
+  public void write(AttemptLog log, FrameWriter out) {
+    out.field(PROGRESS, log.progress().steps()).field(CAUSE, log.cause());
+    out.field(RECIPIENTS, log.recipients()).field(TEMPLATE, log.template());
+    out.field(PROVIDER_ID, log.providerId()).field(NOTICE, log.notice());
+    out.field(REASON, log.reason()).flag(COVERED, log.covered());
+    log.erased().forEach(digest -> out.field(ERASED, digest));
+    QuietStep quiet = log.quiet();
+    if (quiet != null) {
+      out.group(QUIET, it -> writeQuiet(quiet, it));
+    }
+    log.submissions()
+        .forEach(
+            (digest, part) ->
+                out.group(
+                    SUBMISSION, it -> it.text(digest).number(part.number()).number(part.of())));
+    for (HistoryEntry.Attempt attempt : log.attempts()) {
+      out.group(
+          ATTEMPT, it -> it.time(attempt.at()).text(attempt.notifier()).value(attempt.cause()));
+    }
+    for (HistoryEntry.Move move : log.moves()) {
+      out.group(MOVE, it -> it.time(move.at()).text(move.from()).text(move.to()));
+    }
+    for (HistoryEntry.Receipt r : log.receipts()) {
+      out.group(
+          RECEIPT,
+          it ->
+              it.time(r.at())
+                  .value(r.delivered())
+                  .text(r.status())
+                  .number(r.part())
+                  .number(r.parts()));
+    }
+  }
+
+  @Override
+  public AttemptLog read(FrameReader in) {
+    AttemptLog.Builder log = new AttemptLog.Builder();
+    while (in.nextField()) {
+      switch (in.fieldTag()) {
+        case PROGRESS -> log.progress = new Progress(in.textMap());
+        case CAUSE -> log.cause = in.text();
+        case RECIPIENTS -> log.recipients.putAll(in.textMap());
+        case SUBMISSION ->
+            log.submissions.put(in.text(), new AttemptLog.Part(in.integer(), in.integer()));
+        case ATTEMPT ->
+            log.attempts.add(new HistoryEntry.Attempt(in.time(), in.text(), in.textOrNull()));
+        case MOVE -> log.moves.add(new HistoryEntry.Move(in.time(), in.text(), in.text()));
+        case RECEIPT ->
+            log.receipts.add(
+                new HistoryEntry.Receipt(
+                    in.time(), in.flag(), in.text(), in.integer(), in.integer()));
+        case TEMPLATE -> log.template = in.text();
+        case PROVIDER_ID -> log.providerId = in.text();
+        case NOTICE -> log.notice = in.text();
+        case REASON -> log.reason = in.text();
+        case COVERED -> log.covered = true;
+        case ERASED -> log.erased.add(in.text());
+        case QUIET -> log.quiet = readQuiet(in);
+        default -> {}
+      }
+    }
+    return log.build();
+  }
+
+  private static void writeQuiet(QuietStep quiet, FrameWriter out) {
+    Person.QuietHours hours = quiet.time().hours();
+    out.number(hours.from().toNanoOfDay()).number(hours.until().toNanoOfDay());
+    out.text(quiet.time().zone().getId()).number(quiet.gap().toMillis());
+  }
+
+  private static QuietStep readQuiet(FrameReader in) {
+    Person.QuietHours hours =
+        new Person.QuietHours(
+            LocalTime.ofNanoOfDay(in.number()), LocalTime.ofNanoOfDay(in.number()));
+    return new QuietStep(
+        new QuietTime(hours, ZoneId.of(in.text())), Duration.ofMillis(in.number()));
+  }
+}

@@ -1,5 +1,0 @@
-/** Internal. What has become of messages. */
-@NullMarked
-package dev.tidings.store.history;
-
-import org.jspecify.annotations.NullMarked;

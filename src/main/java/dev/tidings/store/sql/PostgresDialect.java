@@ -1,0 +1,166 @@
+package dev.tidings.store.sql;
+
+import java.lang.reflect.Array;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** PostgreSQL. */
+public final class PostgresDialect implements Dialect {
+  /** The word "tidings" in ASCII. */
+  private static final long ADVISORY_LOCK = 0x74_69_64_69_6e_67_73L;
+
+  private static final String NOW =
+      "SELECT floor(date_part('epoch', clock_timestamp()) * 1000)::bigint";
+
+  /** Each setting ends with the transaction. */
+  private static final String BEGIN =
+      """
+      SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+      %s,
+        set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true),
+        set_config('enable_bitmapscan', 'off', true),
+        set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true), set_config('jit', 'off', true),
+        set_config('plan_cache_mode', 'force_generic_plan', true),
+        set_config('idle_in_transaction_session_timeout', '%s', true)
+      """;
+
+  private static final Map<Class<?>, String> TYPES =
+      Map.of(
+          String.class, "text", Integer.class, "int4", Long.class, "int8", byte[].class, "bytea");
+
+  private final String begin;
+
+  /** {@code idleLimit} frees the row locks of a node that froze inside a transaction. */
+  public PostgresDialect(Duration idleLimit) {
+    begin = BEGIN.formatted(NOW, idleLimit.toMillis());
+  }
+
+  @Override
+  public String scriptPrefix() {
+    return "postgresql";
+  }
+
+  @Override
+  public OptionalLong begin(Session session) {
+    return session.secondResult(begin, row -> OptionalLong.of(row.getLong(1)));
+  }
+
+  /** Outside one, setting the savepoint fails. */
+  @Override
+  public void requireTransaction(Session session) {}
+
+  @Override
+  public boolean isHeldToSnapshot(Session session) {
+    String sql = "SELECT current_setting('transaction_isolation') NOT LIKE 'read%committed'";
+    return session.first(sql, row -> row.getBoolean(1)).orElseThrow();
+  }
+
+  /** An array for each column gives one text for any number of rows, and so a plan that is kept. */
+  @Override
+  public List<Command> inserts(Insert insert, List<Object[]> rows) {
+    return Session.parts(rows, 1000).stream()
+        .map(part -> part.size() == 1 ? insert.values("INSERT", part) : byArrays(insert, part))
+        .toList();
+  }
+
+  /** The driver sends the statements of one text in one round trip. */
+  @Override
+  public void run(Session session, List<Command> commands) {
+    for (List<Command> part : Session.parts(commands, 5)) {
+      session.command(
+          part.stream().map(Command::sql).collect(Collectors.joining(";")),
+          part.stream().flatMap(command -> Stream.of(command.values())).toArray());
+    }
+  }
+
+  @Override
+  public long sessionId(Session session) {
+    return session.count("SELECT pg_backend_pid()");
+  }
+
+  @Override
+  public long now(Session session) {
+    return session.number(NOW).orElseThrow();
+  }
+
+  @Override
+  public boolean hasTable(Session session, String table) {
+    String sql = "SELECT count(*) FROM pg_class WHERE relname = ? AND pg_table_is_visible(oid)";
+    return session.count(sql, table) > 0;
+  }
+
+  /** Even {@code CREATE TABLE IF NOT EXISTS} fails when two sessions run it together. */
+  @Override
+  public <T> T withSchemaLock(Session session, Supplier<T> work) {
+    session.execute("SELECT pg_advisory_xact_lock(" + ADVISORY_LOCK + ")");
+    return work.get();
+  }
+
+  @Override
+  public SqlFailure.Cause classify(SQLException e) {
+    String state = String.valueOf(e.getSQLState());
+    if (state.equals("40P01")) {
+      return SqlFailure.Cause.CONFLICT;
+    } else if (state.equals("57014")) {
+      return SqlFailure.Cause.TIMEOUT;
+    } else if (state.equals("25006")) {
+      return SqlFailure.Cause.READ_ONLY;
+    } else if (state.equals("25P02")) {
+      return SqlFailure.Cause.ABORTED;
+    }
+    return state.startsWith("57P") ? SqlFailure.Cause.DISCONNECT : SqlFailure.standardCause(e);
+  }
+
+  @Override
+  public List<Long> tryLock(Session session, List<Long> names) {
+    String sql = "SELECT name FROM unnest(?::int8[]) name WHERE pg_try_advisory_xact_lock(name)";
+    return session.list(sql, row -> row.getLong(1), (Object) names.toArray(Long[]::new));
+  }
+
+  /** One statement in place of one for each row. */
+  @Override
+  public <T> void deletePairs(
+      Session session, String table, String column, List<T> rows, Function<T, Object[]> values) {
+    if (!rows.isEmpty()) {
+      List<Object[]> pairs = rows.stream().map(values).toList();
+      String type = TYPES.get(pairs.get(0)[0].getClass());
+      session.defer(
+          "DELETE FROM %s WHERE (%s, id) IN (SELECT unnest(?::%s[]), unnest(?::text[]))"
+              .formatted(table, column, type),
+          array(pairs, 0),
+          array(pairs, 1));
+    }
+  }
+
+  /** One text for any number of ids, so that the server keeps its plan. */
+  @Override
+  public String matchIds(List<String> ids, List<Object> values) {
+    values.add(String.join(",", ids));
+    return " = ANY (string_to_array(?, ','))";
+  }
+
+  private static Command byArrays(Insert insert, List<Object[]> rows) {
+    List<Integer> bound = new ArrayList<>();
+    Object[] first = rows.get(0);
+    String terms =
+        insert.terms(rows, bound, it -> "unnest(?::" + TYPES.get(first[it].getClass()) + "[])");
+    return new Command(
+        "INSERT" + insert.target() + " SELECT " + terms,
+        bound.stream().map(it -> array(rows, it)).toArray());
+  }
+
+  private static Object[] array(List<Object[]> rows, int column) {
+    Object[] array = (Object[]) Array.newInstance(rows.get(0)[column].getClass(), rows.size());
+    Arrays.setAll(array, row -> rows.get(row)[column]);
+    return array;
+  }
+}
