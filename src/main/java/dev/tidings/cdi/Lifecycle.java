@@ -5,8 +5,10 @@ import dev.tidings.Notifiers;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.LiveConfiguration;
+import dev.tidings.config.TransportCatalog;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.runtime.RunningNotifier;
+import dev.tidings.runtime.Watcher;
 import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.InvalidSettingException;
 import jakarta.annotation.PreDestroy;
@@ -32,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * sooner, as from a {@code @Startup} EJB, and stops them with it.
  *
  * <p>In an EAR, EJBs run for only a part of the application context's life. On Liberty that part is
- * from {@link Startup} to {@link Shutdown}. Payara's events do not mark it: see {@link
- * EjbRefusals}.
+ * from {@link Startup} to {@link Shutdown}. Payara's events do not mark it: see {@link EjbRefusals}
+ * and {@link PayaraShutdown}.
  */
 @ApplicationScoped
 public class Lifecycle implements Notifiers {
@@ -45,6 +47,8 @@ public class Lifecycle implements Notifiers {
 
   private volatile @Nullable NotifierRegistry registry;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+  private volatile Runnable stopOwnTransports = () -> {};
+  private Runnable unregister = () -> {};
   private boolean starting;
   private boolean ended;
 
@@ -91,14 +95,7 @@ public class Lifecycle implements Notifiers {
   /** The application's own transports stop first, while they may still have their EJBs. */
   synchronized void onShutdown(
       @Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) Shutdown event) {
-    NotifierRegistry started = registry;
-    if (started != null && check.transportsMayUseEjbs()) {
-      RunningNotifier.stop(
-          started.running().stream()
-              .filter(notifier -> check.catalog().isOwn(notifier.definition().transport()))
-              .toList(),
-          started.settings().stopTimeout());
-    }
+    stopOwnTransports.run();
   }
 
   /** After the application's own observers, which may still send. */
@@ -122,6 +119,7 @@ public class Lifecycle implements Notifiers {
     if (started != null) {
       started.close();
     }
+    unregister.run();
     check.releaseTransports();
   }
 
@@ -144,9 +142,22 @@ public class Lifecycle implements Notifiers {
       beans.getEvent().fire(new Starting(started));
       started.start();
       registry = started;
+      if (check.transportsMayUseEjbs()) {
+        stopOwnTransports = stopOf(started, check.catalog());
+        unregister = PayaraShutdown.before(stopOwnTransports);
+      }
       return started;
     } finally {
       starting = false;
     }
+  }
+
+  private static Runnable stopOf(NotifierRegistry registry, TransportCatalog catalog) {
+    return () ->
+        RunningNotifier.stop(
+            registry.running().stream()
+                .filter(it -> catalog.isOwn(it.definition().transport()))
+                .toList(),
+            registry.settings().stopTimeout());
   }
 }

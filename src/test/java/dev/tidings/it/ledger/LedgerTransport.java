@@ -19,8 +19,6 @@ public class LedgerTransport implements Transport {
   public Outcome send(Delivery delivery) throws IOException, InterruptedException {
     if (LedgerFiles.isOn("hold")) {
       return Outcome.throttled(Duration.ofMillis(200));
-    } else if (LedgerFiles.isOn("slow")) {
-      Thread.sleep(300);
     }
     ledger.write("sent", delivery.id() + " " + delivery.attempt());
     return Outcome.delivered();
