@@ -6,7 +6,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.tidings.Message;
 import dev.tidings.servers.PostgresServer;
 import dev.tidings.spi.Outcome;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +60,23 @@ final class CostRows {
         });
   }
 
+  /**
+   * What the process hands to the file system for each message of 16 senders, as Linux counts it.
+   */
+  static void written(Sheet sheet) throws Exception {
+    int count = Bench.messages(20_000);
+    try (Rig rig = new Rig(Map.of())) {
+      sheet.report(
+          "embedded",
+          "bytes each",
+          () -> {
+            long before = writtenBytes();
+            rig.rateOfSends(16, count);
+            return (double) (writtenBytes() - before) / count;
+          });
+    }
+  }
+
   /** The whole process, with 100 empty notifiers on the default store. */
   static void idle(Sheet sheet) throws Exception {
     OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
@@ -93,7 +113,7 @@ final class CostRows {
     rig.ledger.expect(count);
     double[] micros = new double[count];
     for (int i = 0; i < count; i++) {
-      Message message = Rig.message(i);
+      Message message = Ledger.message(i);
       long start = System.nanoTime();
       rig.notifier.send(message);
       micros[i] = (System.nanoTime() - start) / 1e3;
@@ -105,12 +125,17 @@ final class CostRows {
   /** On this thread, since what an ended thread allocated cannot be read. */
   private static void sendEach(Rig rig, int count) {
     for (int i = 0; i < count; i++) {
-      rig.notifier.send(Rig.message(i));
+      rig.notifier.send(Ledger.message(i));
     }
   }
 
   private static long allocatedBytes() {
     ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     return Arrays.stream(threads.getThreadAllocatedBytes(threads.getAllThreadIds())).sum();
+  }
+
+  private static long writtenBytes() throws IOException {
+    return Long.parseLong(
+        Files.readString(Path.of("/proc/self/io")).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
   }
 }

@@ -37,7 +37,7 @@ final class DeepRow {
 
   /** The even ones are due, and have the bodies from 0 up. */
   static Message halfDue(int index) {
-    Message message = Rig.message(index / 2);
+    Message message = Ledger.message(index / 2);
     Instant tomorrow = Instant.now().plus(Duration.ofDays(1));
     return index % 2 == 0 ? message : message.toBuilder().notBefore(tomorrow).build();
   }

@@ -38,7 +38,11 @@ final class EmbeddedRows {
 
   /** Ranks the worst of three sizes, each sent at once. */
   static void burst(Sheet sheet) throws Exception {
-    try (Rig rig = new Rig(Map.of("ThreadCount", "" + HANDLERS), EmbeddedRows::receive, null)) {
+    try (Rig rig =
+        new Rig(
+            Map.of("ThreadCount", "" + HANDLERS, "MaxHistory", "50"),
+            EmbeddedRows::receive,
+            null)) {
       List<Sheet.Sides> sizes = new ArrayList<>();
       for (int count : List.of(50, 100, 350)) {
         sizes.add(

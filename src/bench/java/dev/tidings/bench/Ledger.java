@@ -1,5 +1,6 @@
 package dev.tidings.bench;
 
+import dev.tidings.Message;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
@@ -28,9 +29,12 @@ public final class Ledger {
     return BODIES[index % BODIES.length];
   }
 
-  /** One of a million. A single address would spare the history's index its scattered writes. */
-  public static String address() {
-    return "customer-" + ThreadLocalRandom.current().nextInt(1_000_000) + "@example.org";
+  /**
+   * To one of a million people. A single one would spare the history's index its scattered writes.
+   */
+  public static Message message(int index) {
+    String person = "customer-" + ThreadLocalRandom.current().nextInt(1_000_000);
+    return Message.to(person + "@example.org").person(person).text(body(index)).build();
   }
 
   /** Notes that the bodies from 0 up to {@code count} are to arrive. */

@@ -100,7 +100,7 @@ final class PostgresRows {
   }
 
   private void sendEach(int count) throws Exception {
-    Work.inParallel(PRODUCERS, count, i -> rig.notifier.send(Rig.message(i)));
+    Work.inParallel(PRODUCERS, count, i -> rig.notifier.send(Ledger.message(i)));
   }
 
   private void scheduleEach(int count) throws Exception {

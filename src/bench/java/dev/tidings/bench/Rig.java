@@ -19,6 +19,9 @@ public final class Rig implements AutoCloseable {
   /** The size of a call to {@code sendAll}. */
   static final int BATCH = 500;
 
+  /** The warm-up reaches it, so each timed message also costs the trimming of one entry. */
+  static final String MAX_HISTORY = "20000";
+
   private static final String ACTOR = "benchmark";
 
   final Ledger ledger = new Ledger();
@@ -42,6 +45,7 @@ public final class Rig implements AutoCloseable {
           return Outcome.delivered();
         };
     Map<String, String> all = new HashMap<>(settings);
+    all.putIfAbsent("MaxHistory", MAX_HISTORY);
     if (database != null) {
       all.put("Store", "jdbc/bench");
     }
@@ -49,13 +53,9 @@ public final class Rig implements AutoCloseable {
     notifier = application.notifier();
   }
 
-  static Message message(int index) {
-    return Message.to(Ledger.address()).text(Ledger.body(index)).build();
-  }
-
   /** Sends the messages from 0 up to {@code count} by {@code sendAll}. */
   public void sendInBatches(int count) {
-    sendInBatches(notifier, count, Rig::message);
+    sendInBatches(notifier, count, Ledger::message);
   }
 
   static void sendInBatches(Notifier notifier, int count, IntFunction<Message> message) {
@@ -69,7 +69,9 @@ public final class Rig implements AutoCloseable {
   double rateOfSends(int producers, int count) throws Exception {
     return rate(
         count,
-        () -> Work.inParallel(producers, count, i -> notifier.send(message(i), Work.PATIENCE)));
+        () ->
+            Work.inParallel(
+                producers, count, i -> notifier.send(Ledger.message(i), Work.PATIENCE)));
   }
 
   /** The rate until the receiver has all. It returns once the store has recorded that. */

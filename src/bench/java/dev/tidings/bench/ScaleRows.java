@@ -34,7 +34,7 @@ final class ScaleRows {
             holding.notifier,
             held,
             i ->
-                Rig.message(i).toBuilder()
+                Ledger.message(i).toBuilder()
                     .about("matter/" + (i % matters))
                     .inOrder()
                     .notBefore(i < matters ? tomorrow : null)
@@ -62,7 +62,7 @@ final class ScaleRows {
         };
     try (Scratch data = Scratch.create();
         Application running = new Application(data.folder(), 1, Map.of(), receiver, null)) {
-      sendAsRoomFrees(running, count, Rig::message);
+      sendAsRoomFrees(running, count, Ledger::message);
       Work.await(count, () -> running.engine().counts().get(Count.DEAD));
       down.set(false);
       ledger.expect(count);

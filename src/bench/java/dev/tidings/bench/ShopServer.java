@@ -68,6 +68,7 @@ final class ShopServer implements AutoCloseable {
             .war(war())
             .config("notifier.orders.Transport", "bench")
             .config("notifier.orders.Store", store)
+            .config("notifier.orders.MaxHistory", Rig.MAX_HISTORY)
             .config("notifier.orders.MaxQueueSize", PostgresRows.ROOM)
             // These undo what the launcher does for a quick start.
             .jvmOption("-XX:TieredStopAtLevel=4")

@@ -1,6 +1,5 @@
 package dev.tidings.bench.shop;
 
-import dev.tidings.Message;
 import dev.tidings.Notifier;
 import dev.tidings.NotifierName;
 import dev.tidings.bench.DbScheduler;
@@ -64,10 +63,7 @@ public class RoundServlet extends HttpServlet {
   }
 
   private double tidings(int count) throws Exception {
-    Orders orders =
-        orders(
-            database,
-            i -> notifier.send(Message.to(Ledger.address()).text(Ledger.body(i)).build()));
+    Orders orders = orders(database, i -> notifier.send(Ledger.message(i)));
     return Receiver.LEDGER.rate(count, () -> orders.place(count));
   }
 
