@@ -834,10 +834,11 @@ components:
     HistoryPage:
       type: object
       description: A page may be short, or empty, and still have a next.
-      required: [items, next]
+      required: [items, next, unavailable]
       properties:
         items: { type: array, items: { $ref: "#/components/schemas/Entry" } }
         next: { type: string, nullable: true }
+        unavailable: { type: array, items: { type: string }, description: The stores that could not be asked. }
     Entry:
       type: object
       description: It has no content, and its recipients are masked.
@@ -916,6 +917,7 @@ components:
         data: { type: object, additionalProperties: true }
         key: { type: string }
         about: { type: string }
+        replaces: { type: boolean, description: Cancels the earlier notices of this name and about. }
         payload: { type: object, additionalProperties: true }
         attachments: { type: array, items: { $ref: "#/components/schemas/Attachment" } }
     People:

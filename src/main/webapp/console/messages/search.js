@@ -49,7 +49,8 @@ function showMore(page) {
   found = [...found, ...page.items];
   next = page.next;
   showFound();
-  setText(byId("found-note"), summary());
+  const lacking = page.unavailable.map((store) => ` The store ${store} is unavailable, so its messages are missing.`);
+  setText(byId("found-note"), summary() + lacking.join(""));
 }
 
 function search() {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One place that keeps the messages of an application's notifiers. Thread-safe. */
 public final class MessageStore implements AutoCloseable {
   private static final Duration SECOND = Duration.ofSeconds(1);
+  private static final Duration TRIM_BY_COUNT_EVERY = Duration.ofMillis(200);
   private static final Duration TRIM_BY_AGE_EVERY = Duration.ofSeconds(10);
 
   /** About what an entry takes, with its indexes, and what a key does. */
@@ -122,7 +123,7 @@ public final class MessageStore implements AutoCloseable {
     storage.pending.onWake(loop::wake);
     loop.every(SECOND, this::watch);
     loop.add(this::catchUp);
-    loop.inRounds(SECOND, () -> trimByCount(byDefault));
+    loop.inRounds(TRIM_BY_COUNT_EVERY, () -> trimByCount(byDefault));
     loop.inRounds(TRIM_BY_AGE_EVERY, () -> trimByAge(byDefault));
     loop.every(TRIM_BY_AGE_EVERY, () -> storage.database.wipe(false));
     loop.inRounds(SECOND, this::migrate);

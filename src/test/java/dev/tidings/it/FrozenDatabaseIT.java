@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 import dev.tidings.it.Bank.Errand;
 import dev.tidings.it.Bank.Result;
 import dev.tidings.it.Teller.Boundary;
+import dev.tidings.it.Teller.Step;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,22 +36,18 @@ class FrozenDatabaseIT {
       bank.mariadb.freeze();
       Future<Result> withConnection = callers.submit(begun);
       try {
-        Map<String, Future<Result>> results = new LinkedHashMap<>();
-        for (String store : STORES) {
-          // A queue has two slots.
-          if (!store.equals("postgres")) {
-            results.put(
-                "outside " + store, callers.submit(() -> bank.run(errand(store), SEND_OUTSIDE)));
-          }
-          results.put("inside " + store, callers.submit(() -> bank.run(errand(store), SEND)));
+        // Until the store has noticed, a transaction's first connection is the pool's to refuse.
+        for (Step send : List.of(SEND_OUTSIDE, SEND)) {
+          Map<String, Future<Result>> results = new LinkedHashMap<>();
+          STORES.forEach(it -> results.put(it, callers.submit(() -> bank.run(errand(it), send))));
+          assertThat(bank.run(errand("embedded"), SEND).end()).isEqualTo(Teller.COMMITTED);
+          results.forEach(
+              (store, result) ->
+                  assertThat(result)
+                      .as("%s on %s", send, store)
+                      .succeedsWithin(Duration.ofMinutes(1))
+                      .matches(it -> it.end().startsWith("dev.tidings.StoreUnavailableException")));
         }
-        assertThat(bank.run(errand("embedded"), SEND).end()).isEqualTo(Teller.COMMITTED);
-        results.forEach(
-            (caller, result) ->
-                assertThat(result)
-                    .as(caller)
-                    .succeedsWithin(Duration.ofMinutes(1))
-                    .matches(it -> it.end().startsWith("dev.tidings.StoreUnavailableException")));
       } finally {
         bank.postgres.thaw();
         bank.mariadb.thaw();

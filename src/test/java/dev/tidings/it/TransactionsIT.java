@@ -188,6 +188,31 @@ class TransactionsIT {
   }
 
   @Test
+  void aCommitWhoseAnswerIsLostLeavesADeadLetterInDoubt() throws Exception {
+    Errand errand = errand("embedded", "postgres");
+    bank.postgres.execute(
+        "CREATE FUNCTION hang_up() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_terminate_backend(pg_backend_pid()); RETURN NULL; END'",
+        "CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON booking INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION hang_up()");
+    Result result;
+    try {
+      result = bank.run(errand, BOOK, SEND);
+    } finally {
+      bank.postgres.execute("DROP FUNCTION hang_up CASCADE");
+    }
+
+    assertThat(result.end()).isNotEqualTo(COMMITTED);
+    MBean notifier = bank.notifier("embedded");
+    TabularData letters = (TabularData) notifier.invoke("listDeadLetters", "");
+    assertThat(letters.size()).as(result.end()).isOne();
+    assertThat(((CompositeData) letters.values().iterator().next()).get("cause"))
+        .asString()
+        .startsWith("In doubt");
+    notifier.invoke("discardDeadLetter", result.sends().get(0));
+    // The next user of the pool must not get the dead connection.
+    bank.crashAndRestart();
+  }
+
+  @Test
   void aCrashInMidTransactionLeavesADeadLetterInDoubtThatOnlyItsIdReplays() throws Exception {
     Errand errand = errand("embedded", "postgres");
     var unused = bank.begin(errand, SEND, WAIT);

@@ -137,6 +137,23 @@ class NoticesTest {
   }
 
   @Test
+  void aTellingReplacesTheEarlierNoticesOfItsMatterAndSetsOffNoFallback() {
+    NotifierRegistry app = start("Route=push after 1h else sms");
+    String old = app.notices().tell(Telling.of(SIGNED).to(ANN).about("doc/7")).id();
+    app.notices().tell(Telling.of(SIGNED).to(ANN).about("doc/8"));
+
+    app.notices().tell(Telling.of(SIGNED).to(ANN).about("doc/7").replaces());
+
+    assertThat(app.history().search(HistoryQuery.all().state(MessageState.CANCELLED)).items())
+        .map(HistoryEntry::noticeId)
+        .containsExactly(old, old, old);
+    assertThat(app.running("push").engine().reading().queueSize()).isEqualTo(4);
+    assertThat(apps.gateway.attempts).isEmpty();
+    assertThatThrownBy(() -> app.notices().tell(Telling.of(SIGNED).to(ANN).replaces()))
+        .hasMessageContaining("about");
+  }
+
+  @Test
   void aChangedRouteIsCheckedAppliesAtOnceAndOutlastsARestartUntilItsReset() {
     NotifierRegistry first = start("Route=sms");
     assertThatThrownBy(() -> first.noticeCatalog().set("signed", Map.of("route", "fax"), "ann"))

@@ -1,5 +1,6 @@
 package dev.tidings.store;
 
+import static dev.tidings.store.Messages.add;
 import static dev.tidings.store.Messages.addOne;
 import static dev.tidings.store.Messages.envelopes;
 import static dev.tidings.store.Messages.keyed;
@@ -118,5 +119,27 @@ public interface LocalStagingContract extends StoreFixture {
 
     assertThat(store().deadLetters().find(id).orElseThrow()).matches(DeadLetter::inDoubt);
     assertThat(store().deadLetters().replay(List.of(id))).isOne();
+  }
+
+  @Test
+  default void aKeyThatIsRepeatedDuringACancellationThatRollsBackGoesOnce() {
+    String id = addOne(store(), keyed("k"));
+    Open cancellation = begin(() -> Messages.stageCancel(store(), id));
+
+    assertThat(addOne(store(), keyed("k"))).isEqualTo(id);
+    cancellation.rollBack();
+
+    assertThat(Messages.ids(take(store(), 9))).containsExactly(id);
+  }
+
+  @Test
+  default void aMessageInAnOpenTransactionKeepsItsPlaceInItsMatter() {
+    Open first = begin(() -> stage(store(), text("1").about("order").inOrder()));
+    add(store(), text("2").about("order").inOrder());
+    assertThat(take(store(), 9).messages()).isEmpty();
+
+    first.commit();
+
+    assertThat(Messages.texts(take(store(), 9))).containsExactly("1");
   }
 }

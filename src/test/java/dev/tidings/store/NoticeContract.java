@@ -15,6 +15,7 @@ import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.Claim;
 import dev.tidings.engine.store.Envelope;
+import dev.tidings.engine.store.Retention;
 import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.Submission;
@@ -149,6 +150,62 @@ public interface NoticeContract extends StoreFixture {
     Chores.catchUp(storage());
 
     assertThat(texts(take(sms(), 9))).containsExactly("sms");
+  }
+
+  @Test
+  default void aPlainReplacementLeavesTheNoticesOfItsMatterAlone() {
+    Messages.tell(storage(), pushElseSms(null), true);
+
+    Messages.add(push(), text("plain").about("doc/7").replaces());
+
+    assertThat(texts(take(push(), 9))).containsExactly("push", "push", "plain");
+    assertThat(take(sms(), 9).messages()).isEmpty();
+  }
+
+  @Test
+  default void aRouteGoesTheSameWayThoughItsHistoryIsTrimmed() {
+    Messages.tell(storage(), pushElseSms(null), true);
+    fail(push());
+    advance(Duration.ofHours(2));
+    tidy(push(), Duration.ofMillis(1));
+    deliver(push(), take(push(), 1));
+    assertThat(storage().held()).isEmpty();
+
+    Messages.tell(
+        storage(),
+        new Submission(
+            "n",
+            null,
+            List.of(
+                step("push", 0, 0, 0, 0),
+                step("push", 0, 0, 0, 0),
+                step("sms", 1, 0, 1, HOUR_LATER))),
+        true);
+    deliver(push(), take(push(), 1));
+    Ended.of(push(), new Retention(Duration.ofDays(1), 1, Duration.ofDays(1), 0));
+    Chores.trim(storage(), Retention.DEFAULTS);
+    fail(push());
+    assertThat(take(sms(), 9).messages()).as("it is not called forward").isEmpty();
+  }
+
+  @Test
+  default void aLaterStepCountsItsWaitFromTheCommit() throws InterruptedException {
+    Submission notice =
+        new Submission("n", null, List.of(step("push", 0, 0, 0, 0), step("sms", 1, 0, 1, 300)));
+    Open told = begin(() -> Staged.in(storage(), it -> Messages.tell(it, notice, true)));
+    Thread.sleep(400);
+    advance(Duration.ofMinutes(1));
+    long before = storage().database().read(Session::now);
+
+    told.commit();
+    Chores.catchUp(storage());
+
+    long due =
+        storage()
+            .database()
+            .read(it -> it.number("SELECT max(due_at) FROM tidings_queue").orElseThrow());
+    assertThat(due).isGreaterThanOrEqualTo(before + 300);
+    assertThat(texts(take(push(), 9))).containsExactly("push");
   }
 
   private List<String> entries(String noticeId) {

@@ -147,4 +147,18 @@ public interface OrderContract extends StoreFixture {
   static Message.Builder ordered(String matter, String number) {
     return text(matter + number).about(matter).inOrder();
   }
+
+  @Test
+  default void aReplacementWaitsForTheAttemptThatIsUnderWay() {
+    add(store(), text("old").about("code"));
+    Claim.Window window = take(store(), 1);
+    window.starts().begin(window.messages().get(0));
+
+    add(otherNode(), text("new").about("code").replaces());
+
+    assertThat(take(otherNode(), 9).messages()).isEmpty();
+    deliver(store(), window);
+    Chores.catchUp(storage());
+    assertThat(texts(take(otherNode(), 9))).containsExactly("new");
+  }
 }

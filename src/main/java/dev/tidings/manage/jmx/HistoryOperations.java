@@ -7,6 +7,7 @@ import static javax.management.MBeanOperationInfo.INFO;
 import dev.tidings.History;
 import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
+import dev.tidings.StoreUnavailableException;
 import dev.tidings.manage.Administration;
 import dev.tidings.manage.AuditPage.Deed;
 import dev.tidings.manage.ManagedHistory;
@@ -84,6 +85,11 @@ record HistoryOperations(Administration administration) {
     do {
       HistoryQuery query = HistoryQuery.all().after(page.next()).limit(OpenBean.PAGE);
       page = text == null ? history.search(query) : history.searchAny(text, query);
+      if (!page.unavailable().isEmpty()) {
+        // A table has no place to say that it lacks rows.
+        throw new StoreUnavailableException(
+            "The search could not ask " + String.join(", ", page.unavailable()));
+      }
     } while (page.items().isEmpty() && page.next() != null);
     return page.items();
   }

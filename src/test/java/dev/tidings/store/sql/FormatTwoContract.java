@@ -15,6 +15,7 @@ import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
+import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.AuditEntry;
 import dev.tidings.engine.store.Claim;
@@ -25,6 +26,7 @@ import dev.tidings.engine.store.StoredEvent;
 import dev.tidings.engine.store.Submission;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
+import dev.tidings.store.Chores;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
@@ -199,6 +201,47 @@ public interface FormatTwoContract {
     assertThat(opened.open("sms").events().take(9))
         .map(StoredEvent::event)
         .containsExactly(new NotifierEvent.Reply("sms", "+12025550100", "Bank", "STOP"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PLAIN, ENCRYPTED})
+  default void theHistoryIsTheSameOnceItHasMoved(String app) throws Exception {
+    MessageStore opened = open(app, Duration.ZERO);
+    List<HistoryQuery> queries =
+        List.of(
+            HistoryQuery.all(),
+            HistoryQuery.all().person("c-42"),
+            HistoryQuery.all().about("doc/7"),
+            HistoryQuery.all().to("ann@example.org"),
+            HistoryQuery.all().state(MessageState.DELIVERED));
+    List<List<HistoryEntry>> before = queries.stream().map(it -> found(opened, it)).toList();
+    assertThat(before).noneMatch(List::isEmpty);
+
+    for (boolean more = true; more; ) {
+      more = Chores.migrateSome(opened);
+      assertThat(queries).map(it -> found(opened, it)).isEqualTo(before);
+    }
+
+    assertThat(
+            opened
+                .database()
+                .<Integer>read(it -> it.count("SELECT count(*) FROM tidings_old_history")))
+        .isZero();
+    assertThat(opened.open("mail").events().knows("80")).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {PLAIN, ENCRYPTED})
+  default void whoeverIsForgottenBeforeTheHistoryHasMovedStaysSo(String app) throws Exception {
+    MessageStore opened = open(app, Duration.ZERO);
+
+    assertThat(opened.autoCommit().forget(new Selector.ByPerson("c-42")).entries()).isEqualTo(3);
+
+    assertThat(found(opened, HistoryQuery.all().person("c-42"))).isEmpty();
+    Chores.migrate(opened);
+    assertThat(found(opened, HistoryQuery.all()))
+        .isNotEmpty()
+        .noneMatch(it -> "c-42".equals(it.person()));
   }
 
   @Test

@@ -32,7 +32,7 @@ final class SharedDatabase implements Database.Shared {
 
   private static final Logger LOG = Logger.getLogger(SharedDatabase.class.getName());
 
-  private final DataSource dataSource;
+  private final KeptConnection connections;
   private final String name;
   private final Transactions transactions;
   private final StallGuard guard;
@@ -50,7 +50,7 @@ final class SharedDatabase implements Database.Shared {
       Executor threads,
       Clock clock) {
     recent = new RecentTime(clock::nanos);
-    this.dataSource = dataSource;
+    connections = new KeptConnection(dataSource, transactions, threads);
     this.name = name;
 
     this.transactions = transactions;
@@ -167,7 +167,7 @@ final class SharedDatabase implements Database.Shared {
   }
 
   private DatabaseProduct identify() {
-    try (Connection connection = connect()) {
+    try (Connection connection = connections.connect()) {
       NetworkLimit limit = new NetworkLimit(connection, PATIENCE);
       try (limit) {
         DatabaseProduct found = DatabaseProduct.of(connection, name);
@@ -181,18 +181,17 @@ final class SharedDatabase implements Database.Shared {
     }
   }
 
-  private Connection connect() {
-    try {
-      return dataSource.getConnection();
-    } catch (SQLException e) {
-      // Not retried: the pool has already waited as long as it was told to.
-      throw SqlFailure.of(e);
-    }
+  private <T> T transact(
+      StallGuard.Call call, DatabaseProduct known, Duration patience, Function<Session, T> work) {
+    return connections.use(connection -> transact(connection, call, known, patience, work));
   }
 
   private <T> T transact(
-      StallGuard.Call call, DatabaseProduct known, Duration patience, Function<Session, T> work) {
-    Connection connection = connect();
+      Connection connection,
+      StallGuard.Call call,
+      DatabaseProduct known,
+      Duration patience,
+      Function<Session, T> work) {
     NetworkLimit limit = new NetworkLimit(connection, patience);
     Session session = new Session(connection, known.dialect(), recent, call::answered);
     boolean autoCommit = false;
@@ -242,8 +241,7 @@ final class SharedDatabase implements Database.Shared {
       Session session,
       boolean committed,
       boolean autoCommit) {
-    try (connection;
-        limit;
+    try (limit;
         session) {
       if (!committed) {
         connection.rollback();

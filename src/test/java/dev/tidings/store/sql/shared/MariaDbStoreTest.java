@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Tag;
 import org.mariadb.jdbc.MariaDbDataSource;
 
 @Tag("slow")
-class MariaDbStoreTest extends ClusterContract {
+class MariaDbStoreTest extends ContentionContract {
 
   @Override
   DatabaseServer startServer() {

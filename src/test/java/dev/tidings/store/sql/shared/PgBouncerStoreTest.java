@@ -10,4 +10,8 @@ class PgBouncerStoreTest extends PostgresStoreTest {
   DatabaseServer startServer() {
     return PgBouncerServer.start();
   }
+
+  /** No test here: a session's setting would stay in PgBouncer's own pool. */
+  @Override
+  void afterAFailOverSessionsThatAreReadOnlyAreReplaced() {}
 }

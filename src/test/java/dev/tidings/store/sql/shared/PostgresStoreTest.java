@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Tag;
 import org.postgresql.xa.PGXADataSource;
 
 @Tag("slow")
-class PostgresStoreTest extends ClusterContract {
+class PostgresStoreTest extends ContentionContract {
 
   @Override
   DatabaseServer startServer() {
