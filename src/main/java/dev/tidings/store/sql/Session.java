@@ -46,7 +46,7 @@ public final class Session implements AutoCloseable {
   public static final String SAVEPOINT = "tidings";
 
   private static final Logger LOG = Logger.getLogger(Session.class.getName());
-  private static final int IDS_A_STATEMENT = 100;
+  private static final int IDS_A_STATEMENT = 512;
 
   /**
    * A statement in a caller's transaction that waits for a lock must end before the limit on the
@@ -293,11 +293,6 @@ public final class Session implements AutoCloseable {
     List<T> found = new ArrayList<>();
     spread(sql, ids, values, (part, all) -> found.addAll(list(part, reader, all)));
     return found;
-  }
-
-  /** Runs a query with {@link #IDS} for the first column's texts. */
-  public List<String> textsOf(String sql, List<String> ids) {
-    return listIds(sql, row -> row.getString(1), ids);
   }
 
   public List<String> texts(String sql, Object... values) {

@@ -87,6 +87,13 @@ public final class SqliteDialect implements Dialect {
     return Session.parts(rows, 50).stream().map(it -> insert.values("INSERT OR FAIL", it)).toList();
   }
 
+  /** One text for any number of ids, so that one prepared statement serves. None needs escaping. */
+  @Override
+  public String matchIds(List<String> ids, List<Object> values) {
+    values.add("[\"" + String.join("\",\"", ids) + "\"]");
+    return " IN (SELECT value FROM json_each(?))";
+  }
+
   @Override
   public String suffix(Locking locking) {
     return "";

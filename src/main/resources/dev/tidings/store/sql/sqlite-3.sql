@@ -48,6 +48,7 @@ CREATE INDEX tidings_history_list ON tidings_history (queue, state, id);
 -- The search index of the history. In a b-tree, each term would cost a page of its own to write.
 CREATE VIRTUAL TABLE tidings_search
   USING fts5 (terms, content = '', columnsize = 0, tokenize = 'ascii');
+INSERT INTO tidings_search (tidings_search, rank) VALUES ('automerge', 16), ('crisismerge', 64);
 CREATE TRIGGER tidings_history_added AFTER INSERT ON tidings_history BEGIN
   INSERT INTO tidings_search (rowid, terms) VALUES (new.place, new.terms); END;
 CREATE TRIGGER tidings_history_deleted AFTER DELETE ON tidings_history BEGIN

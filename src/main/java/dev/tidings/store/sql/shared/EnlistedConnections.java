@@ -44,7 +44,7 @@ final class EnlistedConnections {
 
   <T> T run(StallGuard.Call call, DatabaseProduct product, Function<Session, T> work) {
     try (Connection connection = call.connectHere(dataSource);
-        NetworkLimit limit = new NetworkLimit(connection, patience);
+        NetworkLimit limit = new NetworkLimit(connection, patience, true);
         Session session = new Session(connection, product.dialect(), recent, call::answered)) {
       if (!limit.isSet()) {
         call.abortWith(() -> abort(connection));

@@ -11,13 +11,16 @@ final class NetworkLimit implements AutoCloseable {
   private final Connection connection;
   private final int before;
 
-  /** Zero is no limit. */
-  NetworkLimit(Connection connection, Duration limit) {
+  /**
+   * Zero is no limit. On Liberty an {@code enlisted} connection gets none: Liberty would afterwards
+   * reset all of its properties, which costs the caller a round trip.
+   */
+  NetworkLimit(Connection connection, Duration limit, boolean enlisted) {
     this.connection = connection;
-    before = exchange((int) limit.toMillis());
+    boolean liberty = connection.getClass().getName().startsWith("com.ibm.ws.");
+    before = enlisted && liberty ? REFUSED : exchange((int) limit.toMillis());
   }
 
-  /** Liberty refuses it on a connection of which the application has another handle open. */
   boolean isSet() {
     return before != REFUSED;
   }

@@ -168,7 +168,7 @@ final class SharedDatabase implements Database.Shared {
 
   private DatabaseProduct identify() {
     try (Connection connection = connections.connect()) {
-      NetworkLimit limit = new NetworkLimit(connection, PATIENCE);
+      NetworkLimit limit = new NetworkLimit(connection, PATIENCE, false);
       try (limit) {
         DatabaseProduct found = DatabaseProduct.of(connection, name);
         if (!connection.getAutoCommit()) {
@@ -192,7 +192,7 @@ final class SharedDatabase implements Database.Shared {
       DatabaseProduct known,
       Duration patience,
       Function<Session, T> work) {
-    NetworkLimit limit = new NetworkLimit(connection, patience);
+    NetworkLimit limit = new NetworkLimit(connection, patience, false);
     Session session = new Session(connection, known.dialect(), recent, call::answered);
     boolean autoCommit = false;
     boolean committing = false;

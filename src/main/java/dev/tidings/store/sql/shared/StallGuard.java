@@ -57,6 +57,7 @@ final class StallGuard {
 
   /** Does the work on another thread, and waits for as long as it gets answers. */
   <T> T elsewhere(Function<Call, T> work) {
+    onCallersThreads.forEach(Call::abortIfSilent);
     refuseIfStalled();
     Call call = new Call();
     FutureTask<T> task =
@@ -234,7 +235,12 @@ final class StallGuard {
       if (connecting != null && !connecting.isInterrupted()) {
         interrupted = true;
         connecting.interrupt();
-      } else if (abort != null && silentNanos() >= patience.toNanos()) {
+      }
+      abortIfSilent();
+    }
+
+    private synchronized void abortIfSilent() {
+      if (abort != null && silentNanos() >= patience.toNanos()) {
         threads.execute(abort);
         abort = null;
       }
