@@ -4,6 +4,7 @@ import dev.tidings.manage.Administration;
 import dev.tidings.manage.ManagedNotifier;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
@@ -16,13 +17,13 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @ApplicationScoped
 class ReadinessCheck implements HealthCheck {
-  @Inject Administration administration;
+  @Inject Provider<Administration> administration;
 
   @Override
   public HealthCheckResponse call() {
     HealthCheckResponseBuilder response =
-        HealthCheckResponse.named("tidings-" + administration.appName()).up();
-    for (ManagedNotifier notifier : administration.notifiers()) {
+        HealthCheckResponse.named("tidings-" + administration.get().appName()).up();
+    for (ManagedNotifier notifier : administration.get().notifiers()) {
       String fault = notifier.view().fault();
       if (fault != null) {
         response.down().withData(notifier.name(), fault);

@@ -22,7 +22,7 @@ import java.util.function.Supplier;
  * not used in that time is given back.
  */
 final class RateLimiter implements Transport {
-  private static final String FACT = "rate";
+  private static final String PROPERTY = "rate";
   private static final long DRAW_MILLIS = 10;
 
   /** While a message waits for more than is left, an urgent one that needs less may come. */
@@ -65,8 +65,8 @@ final class RateLimiter implements Transport {
     draw = new Draw(0, 0, nanos, 0);
     AtomicReference<Draw> next = new AtomicReference<>(draw);
     try {
-      store.updateFact(
-          FACT,
+      store.updateProperty(
+          PROPERTY,
           (now, stored) -> {
             RateWindow window = new RateWindow(stored, rate, now);
             window.giveBack(last.slice(), last.spare());

@@ -61,7 +61,7 @@ record CompletionCounter(
   }
 
   @Override
-  public void outlived(int count) {
+  public void lettersPurged(int count) {
     counters.add(Count.DEAD_REMOVED, count);
     deadLetters.add(-count);
     deaths.warn(count + " dead letters were removed, as KeepDeadLetters says");

@@ -352,9 +352,9 @@ public final class Engine {
       intake.reopen();
     } else {
       // Or a later notifier of this name would inherit them.
-      store.settings().facts().keySet().stream()
+      store.settings().properties().keySet().stream()
           .filter(name -> !name.equals(SettingStore.RETENTION))
-          .forEach(name -> store.settings().updateFact(name, (now, before) -> ""));
+          .forEach(name -> store.settings().updateProperty(name, (now, before) -> ""));
     }
     return empty;
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Whether a notifier is paused, which all nodes and the next process agree on. Thread-safe. */
 final class StoredPause {
-  private static final String FACT = "paused";
+  private static final String PROPERTY = "paused";
 
   private final NotifierLog log;
   private final SettingStore settings;
@@ -23,20 +23,20 @@ final class StoredPause {
   }
 
   synchronized void set(boolean paused, String actor) {
-    settings.updateFact(FACT, (now, before) -> paused ? "true" : "");
+    settings.updateProperty(PROPERTY, (now, before) -> paused ? "true" : "");
     apply(paused);
     log.info((paused ? "paused by " : "resumed by ") + actor);
   }
 
-  /** Takes up what is stored, and returns all the facts that it has read. */
+  /** Takes up what is stored, and returns all the properties that it has read. */
   synchronized Map<String, String> load() {
-    Map<String, String> facts = settings.facts();
-    boolean paused = facts.containsKey(FACT);
+    Map<String, String> properties = settings.properties();
+    boolean paused = properties.containsKey(PROPERTY);
     if (paused != gate.isPaused()) {
       apply(paused);
       log.info(paused ? "paused, as the store says; resume it to send" : "resumed on another node");
     }
-    return facts;
+    return properties;
   }
 
   private void apply(boolean paused) {

@@ -1,6 +1,8 @@
 package dev.tidings.manage;
 
 import dev.tidings.UnknownNotifierException;
+import dev.tidings.runtime.NotifierRegistry;
+import dev.tidings.runtime.RunningNotifier;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,43 +18,79 @@ import org.jspecify.annotations.Nullable;
  * change and every look at content is recorded with its {@code actor}, such as "JMX" or "HTTP as
  * ann".
  */
-public interface Administration {
+public final class Administration {
+  private final NotifierRegistry registry;
 
-  String appName();
+  private final AuditTrail audit;
+
+  public Administration(NotifierRegistry registry) {
+    this.registry = registry;
+    audit = new AuditTrail(registry);
+  }
+
+  public String appName() {
+    return registry.appName();
+  }
 
   /** This application's folder in the data directory, made owner-only if it was not there. */
-  Path dataDirectory();
+  public Path dataDirectory() {
+    return registry.createFolder();
+  }
 
   /** {@code tidings.AdminToken} or {@code tidings.SendToken}, however it is spelled where set. */
-  Optional<String> secret(String key);
+  public Optional<String> secret(String key) {
+    return registry.settings().secret(key);
+  }
 
   /** All notifiers, sorted by name. */
-  List<ManagedNotifier> notifiers();
+  public List<ManagedNotifier> notifiers() {
+    return registry.running().stream().map(this::managed).toList();
+  }
 
   /**
    * The notifier of that name.
    *
    * @throws UnknownNotifierException if there is none
    */
-  ManagedNotifier notifier(String name);
+  public ManagedNotifier notifier(String name) {
+    return managed(registry.running(name));
+  }
 
-  ManagedHistory history();
+  public ManagedHistory history() {
+    return new ManagedHistory(registry, audit);
+  }
 
-  ManagedNotices notices();
-
-  /** Which keys each durable store needs. This never waits for a store. */
-  List<EncryptionView> encryption();
+  public ManagedNotices notices() {
+    return new ManagedNotices(registry, audit);
+  }
 
   /**
    * Who has done what.
    *
    * @param after null for the first page, else the last page's {@link AuditPage#next()}
    */
-  AuditPage audit(@Nullable String after, int limit);
+  public AuditPage audit(@Nullable String after, int limit) {
+    return audit.page(after, limit);
+  }
+
+  /** Which keys each durable store needs. This never waits for a store. */
+  public List<EncryptionView> encryption() {
+    return registry.encryption().stream().map(EncryptionView::of).toList();
+  }
 
   /** Adds a notifier, which holds across restarts. Secrets and {@code Store} are refused. */
-  void add(String name, Map<String, String> settings, String actor);
+  public void add(String name, Map<String, String> settings, String actor) {
+    registry.runAsApplication(() -> registry.add(name, settings, actor));
+    audit.done(actor, "add", name, null);
+  }
 
   /** Removes a notifier that was added at run time, and holds no messages. */
-  void remove(String name, String actor);
+  public void remove(String name, String actor) {
+    registry.runAsApplication(() -> registry.remove(name, actor));
+    audit.done(actor, "remove", name, null);
+  }
+
+  public ManagedNotifier managed(RunningNotifier notifier) {
+    return new ManagedNotifier(registry, notifier, audit);
+  }
 }

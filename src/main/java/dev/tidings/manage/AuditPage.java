@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param next the {@code after} of the following page; null on the last
  */
-public record AuditPage(List<Deed> items, @Nullable String next) {
+public record AuditPage(List<Action> items, @Nullable String next) {
 
   /**
    * One change, or one look at content.
    *
    * @param notifier the notifier or notice that it concerns
    */
-  public record Deed(
+  public record Action(
       String id,
       Instant at,
       String actor,

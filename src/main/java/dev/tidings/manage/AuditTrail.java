@@ -81,7 +81,7 @@ final class AuditTrail {
         page.items().stream()
             .map(
                 it ->
-                    new AuditPage.Deed(
+                    new AuditPage.Action(
                         it.id(),
                         it.at(),
                         it.actor(),

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Dead letters for an administrator: reached as the application, with each deed recorded. */
+/** Dead letters for an administrator: reached as the application, with each action recorded. */
 record AuditedDeadLetters(
     NotifierRegistry registry, DeadLetters letters, NotifierLog log, AuditTrail audit, String actor)
     implements DeadLetters {

@@ -4,48 +4,169 @@ import dev.tidings.Cancellation;
 import dev.tidings.DeadLetters;
 import dev.tidings.Message;
 import dev.tidings.Notifier;
+import dev.tidings.Priority;
+import dev.tidings.config.NotifierConfig;
+import dev.tidings.engine.Engine;
+import dev.tidings.engine.advice.Advice;
+import dev.tidings.engine.log.NotifierLog;
+import dev.tidings.engine.stats.Reading;
+import dev.tidings.runtime.NotifierRegistry;
+import dev.tidings.runtime.RunningNotifier;
+import dev.tidings.text.Spelling;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** One notifier, as {@link Administration} sees it. */
-public interface ManagedNotifier {
+/**
+ * One notifier under administration. Whatever touches the store or the transport runs on a thread
+ * of the application, since a JMX connector's has neither its class loader nor its JNDI names.
+ */
+public final class ManagedNotifier {
+  private final NotifierRegistry registry;
+  private final RunningNotifier running;
+  private final Engine engine;
 
-  String name();
+  private final AuditTrail audit;
+
+  /** A message in an inbox. */
+  public record Received(String id, Instant at, Message message) {}
+
+  ManagedNotifier(NotifierRegistry registry, RunningNotifier running, AuditTrail audit) {
+    this.audit = audit;
+    this.registry = registry;
+    this.running = running;
+    engine = running.engine();
+  }
+
+  public String name() {
+    return running.name();
+  }
 
   /** For sending, and for asking about a message. */
-  Notifier notifier();
+  public Notifier notifier() {
+    return running.sender();
+  }
 
   /** Its state now. This never waits for the store. */
-  NotifierView view();
+  public NotifierView view() {
+    NotifierConfig definition = running.definition();
+    Reading reading = engine.reading();
+    return new NotifierView(
+        name(),
+        definition.transport(),
+        definition.store(),
+        definition.added(),
+        reading.tuning().values(),
+        engine.configured().values(),
+        definition.fixedSettings(),
+        reading.paused(),
+        engine.isOverflowing(),
+        engine.fault(),
+        running.rotationProblem().orElse(null),
+        reading.queueSize(),
+        reading.tuning().maxQueueSize(),
+        reading.busyHandlers(),
+        reading.oldestMillis(),
+        priorities(reading),
+        engine.receiverMillis(),
+        reading.deadLetters(),
+        reading.maxDeadLetters(),
+        Total.in(reading.counts()),
+        recommendation(engine.advice()));
+  }
 
   /** Changes live settings, all or none. Names and values are as a user types them. */
-  void set(Map<String, String> settings, String actor);
+  public void set(Map<String, String> settings, String actor) {
+    registry.runAsApplication(
+        () -> {
+          running.definition().refuseFixed(settings.keySet());
+          engine.set(settings, actor);
+        });
+    audit.done(actor, "set", name(), SettingsText.of(settings));
+  }
 
   /** Drops all live changes, so that the configured values hold again. */
-  void reset(String actor);
+  public void reset(String actor) {
+    registry.runAsApplication(() -> engine.reset(actor));
+    audit.done(actor, "reset", name(), null);
+  }
 
   /**
    * Stops sending on all nodes after the current messages, until it is resumed. It still accepts.
    */
-  void pause(String actor);
+  public void pause(String actor) {
+    registry.runAsApplication(() -> engine.pause(actor));
+    audit.done(actor, "pause", name(), null);
+  }
 
-  void resume(String actor);
+  public void resume(String actor) {
+    registry.runAsApplication(() -> engine.resume(actor));
+    audit.done(actor, "resume", name(), null);
+  }
 
   /** Queues a short test message, and returns its id. A blank {@code to} means no recipient. */
-  String sendTest(String to, String actor);
+  public String sendTest(String to, String actor) {
+    String recipient = Spelling.trim(to);
+    Message.Builder message =
+        Message.to(recipient.isEmpty() ? List.of() : List.of(recipient)).subject("Tidings test");
+    String text = "This is a test of the notifier " + name() + ".";
+    // A webhook's receiver expects JSON, which is what data without text becomes.
+    boolean json = running.definition().transport().equals("webhook");
+    Message test =
+        (json ? message.data("type", "test").data("text", text) : message.text(text)).build();
+    String id = registry.asApplication(() -> running.sender().send(test));
+    new NotifierLog(name()).info("test message " + id + " queued by " + actor);
+    audit.done(actor, "test", name(), id);
+    return id;
+  }
 
-  Cancellation cancel(String id, String actor);
+  public Cancellation cancel(String id, String actor) {
+    return recorded(registry.asApplication(() -> running.sender().cancel(id)), id, actor);
+  }
 
-  Cancellation cancelAbout(String about, String actor);
+  /** The matter is not recorded, since it may name someone who is later erased. */
+  public Cancellation cancelAbout(String about, String actor) {
+    return recorded(
+        registry.asApplication(() -> running.sender().cancelAbout(about)), "a matter", actor);
+  }
 
   /** Its dead letters, with each change and each look at content recorded. */
-  DeadLetters deadLetters(String actor);
+  public DeadLetters deadLetters(String actor) {
+    return new AuditedDeadLetters(
+        registry, engine.deadLetters(), new NotifierLog(name()), audit, actor);
+  }
 
   /** What its {@code inbox} transport holds, newest first; empty for any other transport. */
-  Optional<List<Received>> inbox(String actor);
+  public Optional<List<Received>> inbox(String actor) {
+    Optional<List<Received>> inbox = running.inbox(Received::new);
+    if (!inbox.orElse(List.of()).isEmpty()) {
+      audit.lookAtInbox(actor, name());
+    }
+    return inbox;
+  }
 
-  /** A message in an inbox. */
-  record Received(String id, Instant at, Message message) {}
+  private Cancellation recorded(Cancellation result, String subject, String actor) {
+    audit.cancelled(actor, name(), subject, result);
+    return result;
+  }
+
+  private static Map<Priority, NotifierView.Waiting> priorities(Reading reading) {
+    Map<Priority, NotifierView.Waiting> priorities = new EnumMap<>(Priority.class);
+    for (Priority priority : Priority.values()) {
+      priorities.put(
+          priority,
+          new NotifierView.Waiting(
+              reading.depths().getOrDefault(priority, 0),
+              reading.oldestByPriority().getOrDefault(priority, 0L)));
+    }
+    return priorities;
+  }
+
+  private static NotifierView.Recommendation recommendation(Advice advice) {
+    String cause = advice.cause().name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return new NotifierView.Recommendation(cause, advice.text(), advice.settings());
+  }
 }

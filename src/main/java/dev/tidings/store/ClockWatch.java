@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * store was closed for a while, nothing is purged by the new time until that has held for an hour.
  */
 final class ClockWatch {
-  private static final String FACT = "clock";
+  private static final String PROPERTY = "clock";
   private static final long STEP_BACK_MILLIS = 2000;
   private static final long STEP_AHEAD_MILLIS = 60_000;
   private static final long PROBATION_MILLIS = Duration.ofHours(1).toMillis();
@@ -64,7 +64,7 @@ final class ClockWatch {
 
   private Reading first(UnitOfWork unit) {
     long now = unit.now();
-    long[] stored = parse(unit.settings().fact(SettingTable.STORE, FACT), now);
+    long[] stored = parse(unit.settings().property(SettingTable.STORE, PROPERTY), now);
     Reading first = judge(now, stored[1], 0, false);
     save(unit, first, stored[0] - now + SAVE_MILLIS);
     return first;
@@ -101,9 +101,9 @@ final class ClockWatch {
   private void save(UnitOfWork unit, Reading reading, long stepBack) {
     savedNanos = clock.nanos();
     unit.settings()
-        .updateFact(
+        .updateProperty(
             SettingTable.STORE,
-            FACT,
+            PROPERTY,
             before -> {
               long ahead = parse(before, unit.now())[0] - reading.now();
               if (ahead > STEP_BACK_MILLIS

@@ -9,8 +9,8 @@ import java.util.function.UnaryOperator;
 
 /** {@code tidings_setting}: a row for each name, so that nodes may change different ones. */
 record SettingTable(Session session, RowCodec codec) {
-  /** What the name of a fact begins with, which that of no setting does. */
-  static final String FACT = "@";
+  /** What the name of a property begins with, which that of no setting does. */
+  static final String PROPERTY = "@";
 
   /** In place of a notifier, for what concerns the whole store. */
   static final String STORE = "";
@@ -42,19 +42,19 @@ record SettingTable(Session session, RowCodec codec) {
   }
 
   /** Empty if there is none. */
-  String fact(String notifier, String name) {
-    LiveChange stored = read(notifier).get(FACT + name);
+  String property(String notifier, String name) {
+    LiveChange stored = read(notifier).get(PROPERTY + name);
     return stored == null ? "" : stored.value();
   }
 
-  /** Changes a fact while no other transaction can, and returns its new value. */
-  String updateFact(String notifier, String name, UnaryOperator<String> change) {
+  /** Changes a property while no other transaction can, and returns its new value. */
+  String updateProperty(String notifier, String name, UnaryOperator<String> change) {
     String lock = session.dialect().upsert(INSERT, "queue, name", "replaced_value = ''");
-    session.update(lock, codec.queue(notifier), FACT + name, "", "");
-    String before = fact(notifier, name);
+    session.update(lock, codec.queue(notifier), PROPERTY + name, "", "");
+    String before = property(notifier, name);
     String after = change.apply(before);
     if (!after.equals(before)) {
-      write(notifier, Map.of(FACT + name, new LiveChange(after, "")), List.of());
+      write(notifier, Map.of(PROPERTY + name, new LiveChange(after, "")), List.of());
     }
     return after;
   }

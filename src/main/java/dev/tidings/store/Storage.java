@@ -103,10 +103,10 @@ final class Storage {
     writeWithoutKeys(
         unit -> {
           UnaryOperator<String> now = text -> change.apply(unit.now(), text);
-          String text = unit.settings().fact(SettingTable.STORE, LEDGER);
+          String text = unit.settings().property(SettingTable.STORE, LEDGER);
           return now.apply(text).equals(text)
               ? text
-              : unit.settings().updateFact(SettingTable.STORE, LEDGER, now);
+              : unit.settings().updateProperty(SettingTable.STORE, LEDGER, now);
         });
   }
 }

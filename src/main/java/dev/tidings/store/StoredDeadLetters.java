@@ -80,7 +80,7 @@ record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
             unit -> unit.queue().inPhase(notifier, Phase.DEAD, time, max, Locking.SKIP),
             Event.Simple.DISCARDED);
     if (count > 0) {
-      storage.tell(notifier, listener -> listener.outlived(count));
+      storage.tell(notifier, listener -> listener.lettersPurged(count));
     }
     return count;
   }

@@ -38,27 +38,27 @@ record StoredSettings(Storage storage, String notifier, @Nullable SettingsFile f
   @Override
   public Map<String, LiveChange> changes() {
     Map<String, LiveChange> changes = rows();
-    changes.keySet().removeIf(name -> name.startsWith(SettingTable.FACT));
+    changes.keySet().removeIf(name -> name.startsWith(SettingTable.PROPERTY));
     return changes;
   }
 
   @Override
-  public Map<String, String> facts() {
-    Map<String, String> facts = new HashMap<>();
+  public Map<String, String> properties() {
+    Map<String, String> properties = new HashMap<>();
     rows()
         .forEach(
             (name, row) -> {
-              if (name.startsWith(SettingTable.FACT) && !row.value().isEmpty()) {
-                facts.put(name.substring(SettingTable.FACT.length()), row.value());
+              if (name.startsWith(SettingTable.PROPERTY) && !row.value().isEmpty()) {
+                properties.put(name.substring(SettingTable.PROPERTY.length()), row.value());
               }
             });
-    return facts;
+    return properties;
   }
 
   @Override
-  public String updateFact(String name, BiFunction<Long, String, String> change) {
+  public String updateProperty(String name, BiFunction<Long, String, String> change) {
     return write(
-        unit -> unit.settings().updateFact(notifier, name, it -> change.apply(unit.now(), it)));
+        unit -> unit.settings().updateProperty(notifier, name, it -> change.apply(unit.now(), it)));
   }
 
   @Override
@@ -97,7 +97,7 @@ record StoredSettings(Storage storage, String notifier, @Nullable SettingsFile f
     Map<String, String> before = to.read();
     Map<String, String> entries = new TreeMap<>(before);
     entries.keySet().removeIf(key -> key.startsWith(notifier + "."));
-    rows.remove(SettingTable.FACT + RETENTION);
+    rows.remove(SettingTable.PROPERTY + RETENTION);
     rows.forEach(
         (name, row) -> {
           entries.put(notifier + "." + name, row.value());

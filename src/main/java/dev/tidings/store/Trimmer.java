@@ -60,7 +60,8 @@ final class Trimmer {
             + retention.keepHistory().toMillis()
             + " "
             + retention.maxHistory();
-    storage.run(unit -> unit.settings().updateFact(notifier, SettingStore.RETENTION, any -> text));
+    storage.run(
+        unit -> unit.settings().updateProperty(notifier, SettingStore.RETENTION, any -> text));
     running.put(notifier, retention);
   }
 
@@ -166,7 +167,9 @@ final class Trimmer {
   private Retention retention(String notifier, Retention byDefault) {
     Retention own = running.get(notifier);
     String stored =
-        own != null ? "" : storage.read(it -> it.settings().fact(notifier, SettingStore.RETENTION));
+        own != null
+            ? ""
+            : storage.read(it -> it.settings().property(notifier, SettingStore.RETENTION));
     if (stored.isEmpty()) {
       return Objects.requireNonNullElse(own, byDefault);
     }

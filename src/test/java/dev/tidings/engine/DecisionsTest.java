@@ -55,7 +55,7 @@ class DecisionsTest extends Simulated {
   void aNodeThatCannotReadWhetherItIsPausedSendsNothing() {
     StoreDouble store = durable(StoreDouble.Kind.SHARED);
     Messages.submit(storage.open("mail"), Rehearsal.envelopes(text("held").build()), 1);
-    store.failing.add("facts");
+    store.failing.add("properties");
 
     Rehearsal mail = start(store, "");
     time.advance(5000);
@@ -91,7 +91,7 @@ class DecisionsTest extends Simulated {
 
     assertThat(mail.attempts).hasSize(1000);
     assertThat(mail.counts().get(Count.THROTTLED)).isZero();
-    assertThat(store.calls("updateFact")).isLessThan(400);
+    assertThat(store.calls("updateProperty")).isLessThan(400);
   }
 
   @Test

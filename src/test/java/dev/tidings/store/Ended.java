@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A store's listener that keeps what it hears. */
 public final class Ended implements QueueListener {
   public final List<Ending> endings = new CopyOnWriteArrayList<>();
-  public final AtomicInteger outlived = new AtomicInteger();
+  public final AtomicInteger lettersPurged = new AtomicInteger();
   public final AtomicInteger accepted = new AtomicInteger();
   public volatile boolean observing;
   public final AtomicInteger freed = new AtomicInteger();
@@ -37,8 +37,8 @@ public final class Ended implements QueueListener {
   }
 
   @Override
-  public void outlived(int deadLetters) {
-    outlived.addAndGet(deadLetters);
+  public void lettersPurged(int deadLetters) {
+    lettersPurged.addAndGet(deadLetters);
   }
 
   @Override
@@ -67,6 +67,6 @@ public final class Ended implements QueueListener {
   public static int tidy(MessageStore stores, Store store, Duration keep) {
     Ended ended = of(store, new Retention(keep, 1, keep, Integer.MAX_VALUE));
     Chores.trim(stores, Retention.DEFAULTS);
-    return ended.outlived.get();
+    return ended.lettersPurged.get();
   }
 }

@@ -31,8 +31,9 @@ public final class Insides {
         .get();
   }
 
-  public static void changeFact(MessageStore storage, String name, UnaryOperator<String> change) {
-    storage.storage().run(unit -> unit.settings().updateFact(SettingTable.STORE, name, change));
+  public static void changeProperty(
+      MessageStore storage, String name, UnaryOperator<String> change) {
+    storage.storage().run(unit -> unit.settings().updateProperty(SettingTable.STORE, name, change));
   }
 
   /** The terms that the search index finds anything by. */

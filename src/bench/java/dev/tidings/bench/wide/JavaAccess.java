@@ -11,8 +11,8 @@ import dev.tidings.Person;
 import dev.tidings.Telling;
 import dev.tidings.engine.Engine;
 import dev.tidings.engine.stats.Counts;
+import dev.tidings.manage.Administration;
 import dev.tidings.manage.NotifierView;
-import dev.tidings.manage.RegistryAdministration;
 import dev.tidings.manage.Total;
 import dev.tidings.runtime.NotifierRegistry;
 import java.lang.management.ManagementFactory;
@@ -99,7 +99,7 @@ record JavaAccess(NotifierRegistry registry) implements Program {
 
   @Override
   public Counts counts(String notifier) {
-    NotifierView view = new RegistryAdministration(registry).notifier(notifier).view();
+    NotifierView view = new Administration(registry).notifier(notifier).view();
     return new Counts(
         view.queueSize(), view.deadLetters(), view.totals().getOrDefault(Total.DELIVERED, 0L));
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * letter that has gone is not there to be moved twice.
  */
 public final class DeadLetterJobs {
-  private static final String FACT = "job";
+  private static final String PROPERTY = "job";
   private static final int SHORTEST_PAGE = 100;
   private static final long ROOM_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -52,9 +52,9 @@ public final class DeadLetterJobs {
     this.wake = wake;
   }
 
-  /** Takes up the job that these facts name. */
-  public void load(Map<String, String> facts) {
-    note(facts.getOrDefault(FACT, ""));
+  /** Takes up the job that these properties name. */
+  public void load(Map<String, String> properties) {
+    note(properties.getOrDefault(PROPERTY, ""));
   }
 
   /** Does one page, and returns the nanoseconds until the next. */
@@ -89,8 +89,8 @@ public final class DeadLetterJobs {
     int total = store.count();
     AtomicBoolean busy = new AtomicBoolean();
     String line =
-        settings.updateFact(
-            FACT,
+        settings.updateProperty(
+            PROPERTY,
             (now, stored) -> {
               busy.set(StoredJob.parse(stored).filter(StoredJob::isRunning).isPresent());
               Job job =
@@ -108,7 +108,7 @@ public final class DeadLetterJobs {
   }
 
   Optional<Job> job() {
-    return StoredJob.parse(settings.facts().getOrDefault(FACT, "")).map(StoredJob::job);
+    return StoredJob.parse(settings.properties().getOrDefault(PROPERTY, "")).map(StoredJob::job);
   }
 
   synchronized boolean stop() {
@@ -162,8 +162,8 @@ public final class DeadLetterJobs {
 
   private void change(UnaryOperator<StoredJob> change) {
     note(
-        settings.updateFact(
-            FACT,
+        settings.updateProperty(
+            PROPERTY,
             (now, line) -> StoredJob.parse(line).map(change).map(StoredJob::line).orElse("")));
   }
 

@@ -19,7 +19,7 @@ public interface QueueListener {
   void ended(Ending ending);
 
   /** So many dead letters had been kept for {@code KeepDeadLetters}, and are gone. */
-  void outlived(int deadLetters);
+  void lettersPurged(int deadLetters);
 
   /** Messages can go that could not before, and this notifier's own calls do not say so. */
   void released(boolean urgent);

@@ -7,7 +7,7 @@ import java.util.function.BiFunction;
 /** What administrators have decided about one notifier. */
 public interface SettingStore {
 
-  /** The fact in which the store itself notes what the notifier keeps. */
+  /** The property in which the store itself notes what the notifier keeps. */
   String RETENTION = "retention";
 
   /** The stored live changes, by setting name. */
@@ -17,14 +17,14 @@ public interface SettingStore {
   void saveChanges(Map<String, LiveChange> put, List<String> remove);
 
   /** The other things that all nodes and the next process must know, such as a pause, by name. */
-  Map<String, String> facts();
+  Map<String, String> properties();
 
   /**
-   * Changes one fact while nobody else can, and returns its new value. Empty means none.
+   * Changes one property while nobody else can, and returns its new value. Empty means none.
    *
    * @param change is given the store's time and the present value, and may be called again
    */
-  String updateFact(String name, BiFunction<Long, String, String> change);
+  String updateProperty(String name, BiFunction<Long, String, String> change);
 
   /** Drops changes that this node's configuration has overtaken, unless others may need them. */
   void dropOutdated(List<String> names);

@@ -9,7 +9,7 @@ import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.manage.Administration;
-import dev.tidings.manage.AuditPage.Deed;
+import dev.tidings.manage.AuditPage.Action;
 import dev.tidings.manage.ManagedHistory;
 import dev.tidings.manage.jmx.Table.Column;
 import java.util.List;
@@ -58,23 +58,23 @@ record HistoryOperations(Administration administration) {
         parameter("text", "An address, a person, a matter or an id; empty for all"),
         OpenBean.AFTER);
 
-    Table<Deed> deeds =
+    Table<Action> actions =
         new Table<>(
             "AuditRecord",
             "A change, or a look at content",
             List.of(
-                Column.text("id", "The record's id", Deed::id),
-                Column.text("at", "When, in UTC", Deed::at),
-                Column.text("actor", "Who", Deed::actor),
-                Column.text("action", "What", Deed::action),
-                Column.text("notifier", "The notifier or notice", Deed::notifier),
-                Column.text("subject", "The details", Deed::subject)));
+                Column.text("id", "The record's id", Action::id),
+                Column.text("at", "When, in UTC", Action::at),
+                Column.text("actor", "Who", Action::actor),
+                Column.text("action", "What", Action::action),
+                Column.text("notifier", "The notifier or notice", Action::notifier),
+                Column.text("subject", "The details", Action::subject)));
     bean.operation(
         "listAudit",
-        deeds.type(),
+        actions.type(),
         INFO,
         "Lists who has done what, " + OpenBean.PAGE + " at a time, newest first",
-        it -> deeds.of(administration.audit(given(it.get(0)), OpenBean.PAGE).items()),
+        it -> actions.of(administration.audit(given(it.get(0)), OpenBean.PAGE).items()),
         OpenBean.AFTER);
   }
 

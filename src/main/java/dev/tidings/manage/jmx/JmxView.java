@@ -3,7 +3,7 @@ package dev.tidings.manage.jmx;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.event.NotifierListener;
 import dev.tidings.engine.tuning.Tuning;
-import dev.tidings.manage.RegistryAdministration;
+import dev.tidings.manage.Administration;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.runtime.RunningNotifier;
 import dev.tidings.runtime.Watcher;
@@ -21,12 +21,12 @@ public final class JmxView implements Watcher {
   private static final Logger LOG = Logger.getLogger(JmxView.class.getName());
 
   private final MBeanServer server;
-  private final RegistryAdministration administration;
+  private final Administration administration;
   private @Nullable ObjectName registered;
 
   public JmxView(MBeanServer server, NotifierRegistry registry) {
     this.server = server;
-    administration = new RegistryAdministration(registry);
+    administration = new Administration(registry);
   }
 
   @Override

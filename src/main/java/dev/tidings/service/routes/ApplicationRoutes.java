@@ -37,16 +37,16 @@ record ApplicationRoutes(Administration administration) {
   private Reply audit(Call call) {
     AuditPage page = administration.audit(call.after(), call.limit());
     return Reply.ok(
-        new Json().with("items", page.items(), ApplicationRoutes::deed).with("next", page.next()));
+        new Json().with("items", page.items(), ApplicationRoutes::entry).with("next", page.next()));
   }
 
-  private static Json deed(AuditPage.Deed deed) {
+  private static Json entry(AuditPage.Action entry) {
     return new Json()
-        .with("at", deed.at())
-        .with("actor", deed.actor())
-        .with("action", deed.action())
-        .with("notifier", deed.notifier())
-        .with("subject", deed.subject());
+        .with("at", entry.at())
+        .with("actor", entry.actor())
+        .with("action", entry.action())
+        .with("notifier", entry.notifier())
+        .with("subject", entry.subject());
   }
 
   private Reply session(Call call) {

@@ -11,6 +11,7 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Initialized;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
+import jakarta.inject.Provider;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,14 +27,14 @@ class TokenLogin implements Login {
   private static final Pattern BEARER = Pattern.compile("(?i)bearer( +|$)");
   private static final Pattern BASIC = Pattern.compile("(?i)basic ");
 
-  @Inject Administration administration;
+  @Inject Provider<Administration> administration;
 
   private final ServerLogin server = new ServerLogin();
   private volatile @Nullable Tokens tokens;
 
   /** An observer, since a servlet that fails to start does not fail the deployment on Liberty. */
   void open(@Observes @Initialized(ApplicationScoped.class) Object started) {
-    tokens = new Tokens(administration::secret, administration::dataDirectory);
+    tokens = new Tokens(administration.get()::secret, administration.get()::dataDirectory);
   }
 
   @Override

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.tidings.DeadLetters;
 import dev.tidings.Message;
-import dev.tidings.manage.RegistryAdministration;
+import dev.tidings.manage.Administration;
 import dev.tidings.manage.Trends;
 import dev.tidings.runtime.Deployments;
 import dev.tidings.runtime.NotifierRegistry;
@@ -58,7 +58,7 @@ class RoutesTest {
             "notifier.mail.Transport=gateway",
             "notifier.mail.TimerInterval=10",
             "notice.signed.Route=mail");
-    RegistryAdministration administration = new RegistryAdministration(registry);
+    Administration administration = new Administration(registry);
     routes = Routes.all(administration, new Trends());
     letters = administration.notifier("mail").deadLetters("the test");
     registry.get("mail").send(Message.to("ann").text("1").build());

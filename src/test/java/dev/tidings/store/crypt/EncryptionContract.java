@@ -318,7 +318,7 @@ public interface EncryptionContract {
   /** As if a lease had passed in which only this node was heard. */
   default void outwaitOtherNodes(MessageStore stores) {
     Chores.catchUp(stores);
-    Insides.changeFact(stores, "encryption", it -> it.replaceAll(":\\d+", ":0"));
+    Insides.changeProperty(stores, "encryption", it -> it.replaceAll(":\\d+", ":0"));
     Chores.catchUp(stores);
   }
 
