@@ -67,6 +67,9 @@ final class Model {
     int calls;
     long retryAt;
 
+    /** From then on the outcome of its last attempt is sure to be recorded. */
+    long recordedAt;
+
     /** {@code DELIVERED} or {@code DEAD}, once the receiver has settled it. */
     @Nullable MessageState fate;
 
@@ -146,7 +149,7 @@ final class Model {
     boolean doubtful = !where(picks.and(it -> it.rolledBack && it.mayBeStopped)).isEmpty();
     if (answer != null
         && !doubtful
-        && seen.stream().allMatch(it -> isSure(it, now) && !it.stopped)) {
+        && seen.stream().allMatch(it -> isSure(it, now) && !it.stopped && now >= it.recordedAt)) {
       assertThat(answer.cancelled())
           .as("cancelled, of %s", unsent)
           .isBetween(
@@ -199,9 +202,9 @@ final class Model {
   }
 
   /** Any attempt that is under way, or has just ended, may come again once this time has passed. */
-  void crashed(long recoveredAt) {
+  void crashed(long now, long recoveredAt) {
     for (Entry entry : where(it -> it.committedAt >= 0)) {
-      entry.mayRepeat |= entry.calling || entry.fate == null;
+      entry.mayRepeat |= entry.calling || now < entry.recordedAt || entry.fate == null;
       entry.retryAt = Math.max(entry.retryAt, recoveredAt);
       entry.calling = false;
     }

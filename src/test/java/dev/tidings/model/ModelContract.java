@@ -41,25 +41,24 @@ abstract class ModelContract {
   @MethodSource("seeds")
   void everyPromiseHolds(long seed, @TempDir Path folder) {
     List<Action> script = Action.script(seed, LINES);
-    if (failureOf(script, folder) != null) {
-      List<Action> shortest = shrink(script, folder);
-      Throwable failure = failureOf(shortest, folder);
-      String lines = shortest.stream().map(Action::toString).collect(Collectors.joining("\n"));
-      throw new AssertionError("Seed " + seed + ":\n" + lines + "\n" + failure, failure);
+    Throwable failure = failureOf(script, folder);
+    if (failure == null) {
+      return;
     }
-  }
-
-  /** Leaves out runs of lines, ever shorter ones, for as long as the rest still fails. */
-  private List<Action> shrink(List<Action> failing, Path folder) {
-    List<Action> shortest = failing;
+    // It leaves out runs of lines, ever shorter ones, for as long as the rest still fails.
     for (int run : new int[] {16, 8, 4, 2, 1, 1}) {
-      for (int end = shortest.size(); end > 0; end -= run) {
-        List<Action> shorter = new ArrayList<>(shortest);
+      for (int end = script.size(); end > 0; end -= run) {
+        List<Action> shorter = new ArrayList<>(script);
         shorter.subList(Math.max(0, end - run), end).clear();
-        shortest = failureOf(shorter, folder) == null ? shortest : shorter;
+        Throwable still = failureOf(shorter, folder);
+        if (still != null) {
+          script = shorter;
+          failure = still;
+        }
       }
     }
-    return shortest;
+    String lines = script.stream().map(Action::toString).collect(Collectors.joining("\n"));
+    throw new AssertionError("Seed " + seed + ":\n" + lines + "\n" + failure, failure);
   }
 
   private @Nullable Throwable failureOf(List<Action> script, Path folder) {

@@ -203,7 +203,7 @@ final class ScriptRun {
             }
           });
       open.clear();
-      model.crashed(time.millis() + (cluster.isShared() ? Cluster.LEASE_MILLIS : 0));
+      model.crashed(time.millis(), time.millis() + (cluster.isShared() ? Cluster.LEASE_MILLIS : 0));
       cluster.crashAndRestart();
     }
   }
@@ -224,6 +224,7 @@ final class ScriptRun {
       }
       if (crashes == life) {
         entry.calling = false;
+        entry.recordedAt = time.millis() + PAUSE;
         entry.retryAt = time.millis() + (fails ? Cluster.RETRY_MILLIS : 0);
         entry.fate =
             fails ? null : answer == Answer.REFUSES ? MessageState.DEAD : MessageState.DELIVERED;
