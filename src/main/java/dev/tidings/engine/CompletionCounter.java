@@ -34,6 +34,11 @@ record CompletionCounter(
   }
 
   @Override
+  public void occupied(int slots) {
+    capacity.settle(0, slots);
+  }
+
+  @Override
   public void leaving(int slots) {
     capacity.leaving(slots);
   }

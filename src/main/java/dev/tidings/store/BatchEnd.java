@@ -33,6 +33,9 @@ final class BatchEnd implements PendingWork.Job {
     this.end = end;
     batches.forEach(batch -> batch.messages.forEach(id -> rows.add(Map.entry(batch, id))));
     sliced = rows.size() > Storage.SLICE;
+    if (end != End.COMMITTED) {
+      batches.forEach(batch -> storage.pending.abandoned.add(batch.id));
+    }
   }
 
   /** For staged rows of a shared store, which are committed as soon as they can be seen. */
@@ -65,6 +68,7 @@ final class BatchEnd implements PendingWork.Job {
     slice.forEach(any -> rows.remove());
     if (last) {
 
+      batches.forEach(batch -> storage.pending.abandoned.remove(batch.id));
       storage.pending.carryOut(decided);
     }
     return !last;

@@ -13,6 +13,7 @@ import dev.tidings.engine.lifecycle.Waits;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.store.crypt.KeyDigests;
 import dev.tidings.store.crypt.KeyRing;
+import dev.tidings.store.sql.Dialect.Locking;
 import dev.tidings.store.sql.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,7 +56,11 @@ final class FormatTwoImport {
     }
     List<OldRow> batch =
         session.list(
-            "SELECT * FROM " + QUEUE + " WHERE seq > ? ORDER BY seq LIMIT " + BATCH,
+            "SELECT * FROM "
+                + QUEUE
+                + " WHERE seq > ? ORDER BY seq LIMIT "
+                + BATCH
+                + session.dialect().suffix(Locking.WAIT),
             this::read,
             cursor);
     Map<String, Boolean> followUps = new HashMap<>();

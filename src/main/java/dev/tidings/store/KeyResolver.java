@@ -7,7 +7,9 @@ import dev.tidings.engine.lifecycle.Phase;
 import dev.tidings.engine.lifecycle.Request;
 import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.store.sql.Dialect.Locking;
+import dev.tidings.store.sql.Session;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.function.Function;
 final class KeyResolver {
   private final List<Map.Entry<byte[], String>> offered = new ArrayList<>();
   private final List<Row> stagedRepeats = new ArrayList<>();
+  private final Map<String, Boolean> abandoned = new HashMap<>();
   private final UnitOfWork unit;
   private final Earlier earlier;
   private final Map<String, Takeover> takeovers;
@@ -59,8 +62,7 @@ final class KeyResolver {
     if (standing.equals(own)) {
       return own;
     }
-    List<String> ids = unit.queue().ids(messagesOf.apply(standing), IdRange.ALL, Integer.MAX_VALUE);
-    List<Row> rows = unit.find(ids);
+    List<Row> rows = rowsThatDecide(messagesOf.apply(standing));
     if (taken == null && (unit.keys().isSpent(standing) || isWithdrawn(standing, rows))) {
       unit.keys().withdraw(key, standing);
       return offer(key, own);
@@ -99,6 +101,32 @@ final class KeyResolver {
     }
   }
 
+  /** Of a large notice, one committed message that can still go is enough. */
+  private List<Row> rowsThatDecide(Selector messages) {
+    List<String> ids = unit.queue().ids(messages, IdRange.ALL, Integer.MAX_VALUE);
+    List<Row> rows = new ArrayList<>();
+    for (List<String> slice : Session.parts(ids, Storage.SLICE)) {
+      List<Row> found = unit.find(slice);
+      rows.addAll(found);
+      if (found.stream()
+          .map(it -> unit.under(earlier.withdrawals(), it).message())
+          .anyMatch(it -> it.canGo() && it.batches().isEmpty())) {
+        break;
+      }
+    }
+    return rows;
+  }
+
+  /** A notice whose batch will never commit may be there only in part, so nobody can join it. */
+  private boolean isAbandoned(MessageRecord message) {
+    return !message.batches().isEmpty()
+        && message.batches().stream()
+            .allMatch(
+                id ->
+                    abandoned.computeIfAbsent(
+                        id, any -> unit.storage.pending.isAbandoned(unit, id)));
+  }
+
   private String offer(byte[] key, String own) {
     String standing = unit.keys().offer(key, own);
     if (standing.equals(own)) {
@@ -115,7 +143,7 @@ final class KeyResolver {
     return !rows.isEmpty()
         && rows.stream()
             .map(Row::message)
-            .noneMatch(it -> it.canGo() || it.phase() == Phase.DELIVERED)
+            .noneMatch(it -> (it.canGo() && !isAbandoned(it)) || it.phase() == Phase.DELIVERED)
         && !unit.keys().hasReached(owner);
   }
 }

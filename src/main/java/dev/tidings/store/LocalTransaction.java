@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,25 +28,18 @@ final class LocalTransaction extends StoreTransaction {
     super(storage, joined);
   }
 
+  /** A repeat of a notice, or one that replaces it, must find all of it or none. */
   @Override
   public @Nullable Admission add(Submission submission, Map<String, Integer> room) {
     Admitter admitter = new Admitter(storage, submission, room);
-    List<List<Submission.Entry>> slices = admitter.slices();
-    if (!joined && slices.size() == 1) {
-      return addAtOnce(admitter, slices.get(0));
-    }
-    Supplier<@Nullable Admission> work = () -> inBatch(batch -> stage(admitter, slices, batch));
-    String notice = submission.notice();
-    // A repeat of a notice, or one that replaces it, must find all of it or none.
-    boolean findable =
-        submission.key() != null
-            || submission.entries().stream().anyMatch(it -> it.envelope().message().replaces());
-    if (notice == null || !findable) {
-      return work.get();
-    }
-    synchronized (storage.pending.noticeLock(notice)) {
-      return work.get();
-    }
+    String foundBy =
+        submission.entries().stream()
+            .findFirst()
+            .map(it -> it.envelope().message().about())
+            .orElse(submission.key());
+    return submission.notice() == null || foundBy == null
+        ? add(admitter)
+        : storage.pending.exclusively(submission.notice() + "/" + foundBy, () -> add(admitter));
   }
 
   @Override
@@ -57,7 +49,7 @@ final class LocalTransaction extends StoreTransaction {
     Withdrawn counts =
         ids.isEmpty() && !selector.erases()
             ? Withdrawn.NOTHING
-            : inBatch(batch -> stage(selector, ids, batch));
+            : inBatch(batch -> stage(selector, ids, batch), () -> {});
     return Objects.requireNonNull(counts);
   }
 
@@ -74,6 +66,21 @@ final class LocalTransaction extends StoreTransaction {
       batches.clear();
     }
     storage.pending.run(new BatchEnd(storage, all, end));
+  }
+
+  private @Nullable Admission add(Admitter admitter) {
+    List<List<Submission.Entry>> slices = admitter.slices();
+    if (!joined && slices.size() == 1) {
+      return addAtOnce(admitter, slices.get(0));
+    }
+    // The caller frees the slots of a call that fails, and so does the removal of its rows.
+    Runnable keepSlots =
+        () ->
+            admitter
+                .admission()
+                .stored()
+                .forEach((name, count) -> storage.tell(name, it -> it.occupied(count)));
+    return inBatch(batch -> stage(admitter, slices, batch), keepSlots);
   }
 
   private @Nullable Admission addAtOnce(Admitter admitter, List<Submission.Entry> entries) {
@@ -138,7 +145,7 @@ final class LocalTransaction extends StoreTransaction {
   }
 
   /** Does one call. If that fails or gives null, what it has written is rolled back. */
-  private <T> @Nullable T inBatch(Function<Batch, @Nullable T> call) {
+  private <T> @Nullable T inBatch(Function<Batch, @Nullable T> call, Runnable beforeRollback) {
     Batch batch = new Batch(storage.ids.next(), !joined);
     T result = null;
     try {
@@ -150,6 +157,7 @@ final class LocalTransaction extends StoreTransaction {
       return result;
     } finally {
       if (result == null) {
+        beforeRollback.run();
         storage.pending.run(new BatchEnd(storage, List.of(batch), End.ROLLED_BACK));
       }
     }

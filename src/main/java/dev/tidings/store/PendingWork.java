@@ -14,11 +14,14 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finishes what transactions have left to the store: requests and staged rows. Whoever has caused
@@ -30,9 +33,12 @@ final class PendingWork {
   private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final int REQUESTS_A_LOOK = 2000;
 
+  /** The batches that have not committed, and whose rows are being removed. */
+  final Set<String> abandoned = ConcurrentHashMap.newKeySet();
+
   private final Queue<Job> jobs = new ConcurrentLinkedQueue<>();
   private final Set<String> running = ConcurrentHashMap.newKeySet();
-  private final Map<String, Object> noticeLocks = new ConcurrentHashMap<>();
+  private final Map<String, CompletableFuture<Boolean>> noticeLocks = new ConcurrentHashMap<>();
   private final AtomicBoolean wanted = new AtomicBoolean(true);
   private final Storage storage;
   private volatile Runnable wakeChore = () -> {};
@@ -83,9 +89,27 @@ final class PendingWork {
     requests.forEach(request -> running.remove(request.id()));
   }
 
-  /** What to hold while a notice of this name is staged. */
-  Object noticeLock(String name) {
-    return noticeLocks.computeIfAbsent(name, any -> new Object());
+  /** Stores a notice while no other is stored that is found by the same text. */
+  <T> @Nullable T exclusively(String foundBy, Supplier<@Nullable T> work) {
+    CompletableFuture<Boolean> done = new CompletableFuture<>();
+    for (CompletableFuture<Boolean> other;
+        (other = noticeLocks.putIfAbsent(foundBy, done)) != null; ) {
+      other.join();
+    }
+    try {
+      return work.get();
+    } finally {
+      noticeLocks.remove(foundBy);
+      done.complete(true);
+    }
+  }
+
+  /** Whether a batch has ended, or its process has, without a commit. */
+  boolean isAbandoned(UnitOfWork unit, String batch) {
+    boolean ours = Ids.isId(batch) && storage.ids.made(batch);
+    return ours
+        ? abandoned.contains(batch)
+        : unit.counters().sum(Batch.OUTCOME, batch).orElse(0L) == 0;
   }
 
   /** Does a step of each job, and returns the nanoseconds until it wants to be called again. */
@@ -98,6 +122,7 @@ final class PendingWork {
       boolean found = look();
       lookNanos = nanos + (found ? retryNanos : LOOK_NANOS);
     }
+    hasStaged = hasStaged && storage.write(this::commitStaged);
     for (int left = jobs.size(); left > 0; left--) {
       Job job = jobs.remove();
       boolean more = true;
@@ -109,7 +134,6 @@ final class PendingWork {
         }
       }
     }
-    hasStaged = hasStaged && storage.write(this::commitStaged);
     return hasStaged || !jobs.isEmpty() ? 0 : lookNanos - storage.clock.nanos();
   }
 

@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** One notifier's dead letters. */
 record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
@@ -85,7 +86,7 @@ record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
     return count;
   }
 
-  /** Returns how many of the rows it has made anything else of than a dead letter. */
+  /** Returns how many of the rows it has taken back to the queue, or else ended. */
   private int apply(Function<UnitOfWork, List<Row>> lock, Event event) {
     return storage.write(
         unit -> {
@@ -93,8 +94,10 @@ record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
           unit.applyRequests(rows);
           List<Locked> letters = rows.stream().filter(row -> isOurs(row.message())).toList();
           letters.forEach(row -> unit.apply(row, event));
-          return (int)
-              letters.stream().filter(row -> !row.message().phase().isDeadLetter()).count();
+          // A replayed step that is no longer needed ends at once, and takes no slot.
+          Predicate<Phase> moved =
+              event == Event.Simple.REPLAYED ? Phase::isWaiting : Phase::hasEnded;
+          return (int) letters.stream().map(row -> row.message().phase()).filter(moved).count();
         });
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.DeadLetter;
+import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
 import dev.tidings.StoreUnavailableException;
@@ -12,6 +13,7 @@ import dev.tidings.engine.stats.Count;
 import dev.tidings.spi.Outcome;
 import dev.tidings.store.Staged;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BoundTest extends Simulated {
@@ -34,6 +36,22 @@ class BoundTest extends Simulated {
     assertThat(mail.add(text("a").build(), text("b").key("k").build()).ids()).isEmpty();
     assertThat(mail.size()).isEqualTo(1);
     assertThat(mail.counts().get(Count.REJECTED)).isEqualTo(2);
+  }
+
+  @Test
+  void aLargeBatchThatTurnsOutNotToFitFreesItsSlotsOnce() {
+    Rehearsal mail = start("MaxQueueSize=400");
+    mail.send(10);
+    Message[] keyed =
+        IntStream.range(0, 600)
+            .mapToObj(i -> text("m").key("k" + i).build())
+            .toArray(Message[]::new);
+
+    assertThat(mail.add(keyed).ids()).isEmpty();
+
+    assertThat(mail.size()).isEqualTo(10);
+    time.advance(1000);
+    assertThat(mail.attempts).hasSize(10);
   }
 
   @Test

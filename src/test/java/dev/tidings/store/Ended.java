@@ -24,6 +24,9 @@ public final class Ended implements QueueListener {
   }
 
   @Override
+  public void occupied(int slots) {}
+
+  @Override
   public void leaving(int slots) {}
 
   @Override

@@ -14,6 +14,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.DeadLetter;
 import dev.tidings.engine.store.Admission;
+import dev.tidings.engine.store.Envelope;
+import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.Submission;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -141,5 +144,29 @@ public interface LocalStagingContract extends StoreFixture {
     first.commit();
 
     assertThat(Messages.texts(take(store(), 9))).containsExactly("1");
+  }
+
+  @Test
+  default void aReplayedStepThatIsNoLongerNeededTakesNoSlot() {
+    Envelope envelope = Messages.envelopes(text("paid")).get(0);
+    Submission notice =
+        new Submission(
+            "n",
+            null,
+            List.of(
+                new Submission.Entry(
+                    "push", envelope, new Submission.RouteStep(0, 0, 0, 0, 0, true, null, null)),
+                new Submission.Entry(
+                    "mail", envelope, new Submission.RouteStep(0, 1, 1, 0, 0, false, null, null))));
+    Staged.in(storage(), it -> Messages.tell(it, notice, true)).doubt();
+    Store push = storage().open("push");
+    assertThat(push.deadLetters().replay(List.of(push.deadLetters().page("", 1).get(0).id())))
+        .isOne();
+    Messages.deliver(push, take(push, 1));
+
+    int replayed =
+        store().deadLetters().replay(List.of(store().deadLetters().page("", 1).get(0).id()));
+
+    assertThat(replayed).isEqualTo(store().queue().size()).isZero();
   }
 }

@@ -9,6 +9,9 @@ public interface QueueListener {
   /** So many new messages have been committed, or have become dead letters in doubt. */
   void accepted(int count);
 
+  /** A call that fails has staged these messages, which hold slots until they are removed. */
+  void occupied(int slots);
+
   /** An open transaction takes so many messages from their slots. {@link #left} follows. */
   void leaving(int slots);
 

@@ -59,13 +59,14 @@ final class KeptConnection {
     }
     long start = System.nanoTime();
     Connection connection = connect();
-    if (System.nanoTime() - start > SCARCE_NANOS && wanted.compareAndSet(false, true)) {
-      threads.execute(this::keep);
-    }
+    boolean scarce = System.nanoTime() - start > SCARCE_NANOS;
     try {
       return work.apply(connection);
     } finally {
       close(connection);
+      if (scarce && wanted.compareAndSet(false, true)) {
+        threads.execute(this::keep);
+      }
     }
   }
 

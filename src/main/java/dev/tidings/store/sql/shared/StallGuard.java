@@ -229,6 +229,7 @@ final class StallGuard {
     /** How to end its wait, where its connection has no time limit. */
     synchronized void abortWith(Runnable abort) {
       this.abort = abort;
+      heardNanos = System.nanoTime();
     }
 
     private synchronized void release() {

@@ -113,8 +113,27 @@ class LargeWorkTest {
     assertThat(take(storage.open("mail"), PEOPLE + 1).messages()).hasSize(PEOPLE);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aNoticeThatIsToldAgainBeforeItsRemainsAreGoneReachesEveryone(boolean restarts) {
+    writesLeft = 5;
+    assertThatThrownBy(() -> Messages.tell(storage, notice(), true))
+        .isInstanceOf(StoreUnavailableException.class);
+    writesLeft = Integer.MAX_VALUE;
+    if (restarts) {
+      close();
+      storage = EmbeddedStores.open(folder, clock, Transactions.PLAIN, KeyRing.none());
+    }
+
+    List<String> id = Messages.tell(storage, notice(), true).ids();
+
+    Chores.catchUp(storage);
+    assertThat(Messages.tell(storage, notice(), true).ids()).isEqualTo(id);
+    assertThat(texts(take(storage.open("mail"), 2 * PEOPLE))).hasSize(PEOPLE);
+  }
+
   @Test
-  void soIsAnErasure() {
+  void anErasureThatIsCutOffAfterItsCommitIsFinishedByTheNextStart() {
     Store mail = storage.open("mail");
     add(mail, text("sent").person("ann"));
     deliver(mail, take(mail, 1));

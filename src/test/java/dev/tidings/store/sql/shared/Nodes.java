@@ -1,9 +1,13 @@
 package dev.tidings.store.sql.shared;
 
 import dev.tidings.engine.thread.Clock;
+import dev.tidings.servers.DatabaseServer;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.Transactions;
+import java.lang.reflect.InvocationTargetException;
+import java.sql.Connection;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
 /** Opens shared stores that work on their callers' threads. */
@@ -21,5 +25,27 @@ public final class Nodes {
         Clock.SYSTEM,
         SharedStores.LEASE,
         ring);
+  }
+
+  /** Connections that are aborted at the statement that counts down to zero. */
+  static DataSource cutOff(DatabaseServer server, AtomicInteger statements) {
+    return PlainJta.proxy(
+        DataSource.class,
+        (source, get, none) -> {
+          Connection connection = server.connect();
+          return PlainJta.proxy(
+              Connection.class,
+              (self, method, arguments) -> {
+                if (method.getName().matches(".*Statement|commit")
+                    && statements.decrementAndGet() <= 0) {
+                  connection.abort(Runnable::run);
+                }
+                try {
+                  return method.invoke(connection, arguments);
+                } catch (InvocationTargetException e) {
+                  throw e.getTargetException();
+                }
+              });
+        });
   }
 }

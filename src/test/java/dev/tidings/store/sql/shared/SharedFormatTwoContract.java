@@ -1,7 +1,13 @@
 package dev.tidings.store.sql.shared;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tidings.HistoryEntry;
+import dev.tidings.HistoryQuery;
 import dev.tidings.servers.DatabaseServer;
+import dev.tidings.store.Chores;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatTwoContract;
@@ -9,10 +15,15 @@ import dev.tidings.store.sql.Transactions;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /** Loads a dump of format 2 into a database server. */
@@ -43,9 +54,52 @@ abstract class SharedFormatTwoContract implements FormatTwoContract {
     }
   }
 
-  /** A server's clock cannot be set, so the times in the dump are moved. */
   @Override
   public MessageStore open(String app, KeyRing codec, Duration later) throws Exception {
+    load(later);
+    return Nodes.open(pool, app, Transactions.PLAIN, codec);
+  }
+
+  @Test
+  void aMigrationThatIsCutOffAtAnyStatementGoesOnAtTheNextStart() throws Exception {
+    MessageStore whole = open(PLAIN, KeyRing.none(), Duration.ZERO);
+    Map<String, Integer> held = whole.held();
+    List<String> entries = ids(whole);
+    load(Duration.ZERO);
+
+    int starts = 0;
+    for (boolean finished = false; !finished; ) {
+      assertThat(++starts).isLessThan(300);
+      AtomicInteger statements = new AtomicInteger(starts);
+      catchThrowable(
+          () ->
+              Chores.migrate(
+                  Nodes.open(
+                      Nodes.cutOff(server, statements),
+                      PLAIN,
+                      Transactions.PLAIN,
+                      KeyRing.none())));
+      finished = statements.get() > 0;
+    }
+
+    assertThat(starts).isGreaterThan(10);
+    MessageStore last = Nodes.open(pool, PLAIN, Transactions.PLAIN, KeyRing.none());
+    assertThat(last.held()).isEqualTo(held);
+    assertThat(ids(last)).isEqualTo(entries);
+    assertThat(
+            last.database()
+                .<Integer>read(it -> it.count("SELECT count(*) FROM tidings_old_history")))
+        .isZero();
+  }
+
+  private static List<String> ids(MessageStore store) {
+    return store.history().search(HistoryQuery.all(), Set.of()).items().stream()
+        .map(HistoryEntry::id)
+        .toList();
+  }
+
+  /** A server's clock cannot be set, so the times in the dump are moved. */
+  private void load(Duration later) throws Exception {
     long shift =
         Duration.between(FormatTwoContract.writtenAt().plus(later), Instant.now()).toMillis();
     String statements =
@@ -55,6 +109,5 @@ abstract class SharedFormatTwoContract implements FormatTwoContract {
     server.execute(emptying());
     server.execute(statements.replaceAll("(?m)^--.*", "").split(";\n"));
     pool = server.pool(config -> {});
-    return Nodes.open(pool, app, Transactions.PLAIN, codec);
   }
 }

@@ -10,10 +10,8 @@ import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.FormatOneContract;
 import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.Transactions;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +48,7 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
     for (boolean finished = false; !finished; ) {
       assertThat(++starts).isLessThan(200);
       AtomicInteger statements = new AtomicInteger(starts);
-      node(cutOff(statements));
+      node(Nodes.cutOff(server, statements));
       finished = statements.get() > 0;
     }
 
@@ -78,28 +76,6 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
 
   private void node(DataSource source) {
     Nodes.open(source, "shop", Transactions.PLAIN, KeyRing.none());
-  }
-
-  /** The pool, on which the connection is aborted at the statement that counts down to zero. */
-  private DataSource cutOff(AtomicInteger statements) {
-    return PlainJta.proxy(
-        DataSource.class,
-        (source, get, none) -> {
-          Connection connection = server.connect();
-          return PlainJta.proxy(
-              Connection.class,
-              (self, method, arguments) -> {
-                if (method.getName().matches(".*Statement|commit")
-                    && statements.decrementAndGet() <= 0) {
-                  connection.abort(Runnable::run);
-                }
-                try {
-                  return method.invoke(connection, arguments);
-                } catch (InvocationTargetException e) {
-                  throw e.getTargetException();
-                }
-              });
-        });
   }
 
   /** A server's clock cannot be set back, so what is stored is moved on. */
