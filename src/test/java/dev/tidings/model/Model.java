@@ -21,6 +21,9 @@ final class Model {
   /** A message that nothing holds back has its attempt within this time. */
   private static final long PROMPTLY = 2000;
 
+  /** A shared store marks an attempt as under way up to this long before it begins. */
+  private static final long MARKED_AHEAD = 25;
+
   final List<Entry> entries = new ArrayList<>();
 
   /** Whether callers' transactions are the database's own, and so hide their messages. */
@@ -54,9 +57,7 @@ final class Model {
 
     final List<Transaction> holders = new ArrayList<>();
 
-    /**
-     * The open transactions that hold it unless an attempt that a crash has cut off was its last.
-     */
+    /** The open transactions that have stopped it, and may or may not hold it until they end. */
     final List<Transaction> possibleHolders = new ArrayList<>();
 
     long committedAt = -1;
@@ -69,6 +70,9 @@ final class Model {
 
     /** From then on the outcome of its last attempt is sure to be recorded. */
     long recordedAt;
+
+    /** Until then it may begin, though a call that counts nothing has stopped it. */
+    long mayBeginUntil = -1;
 
     /** {@code DELIVERED} or {@code DEAD}, once the receiver has settled it. */
     @Nullable MessageState fate;
@@ -147,8 +151,16 @@ final class Model {
     List<Entry> seen = picked.stream().filter(it -> sees(caller, it)).toList();
     List<Entry> unsent = seen.stream().filter(it -> isUnsent(it) && !it.calling).toList();
     boolean doubtful = !where(picks.and(it -> it.rolledBack && it.mayBeStopped)).isEmpty();
+    // What the same transaction has already withdrawn without locking it, it does not count.
+    boolean again =
+        seen.stream()
+            .anyMatch(
+                it ->
+                    it.possibleHolders.contains(caller)
+                        || (it.order == Order.REPLACES && it.senders.contains(caller)));
     if (answer != null
         && !doubtful
+        && !again
         && seen.stream().allMatch(it -> isSure(it, now) && !it.stopped && now >= it.recordedAt)) {
       assertThat(answer.cancelled())
           .as("cancelled, of %s", unsent)
@@ -156,12 +168,18 @@ final class Model {
               (int) unsent.stream().filter(it -> !it.holders.contains(caller)).count(),
               unsent.size());
     }
-    unsent.forEach(it -> (it.mayRepeat ? it.possibleHolders : it.holders).add(caller));
+    unsent.forEach(
+        it -> (it.mayRepeat || (shared && again) ? it.possibleHolders : it.holders).add(caller));
+    picked.stream().filter(it -> !seen.contains(it)).forEach(it -> it.possibleHolders.add(caller));
+    if (shared && answer == null) {
+      unsent.forEach(it -> it.mayBeginUntil = now + MARKED_AHEAD);
+    }
     caller.touched.addAll(seen);
     caller.onCommit.add(
         () -> {
           for (Entry entry : picked) {
-            entry.mayBeStopped |= !seen.contains(entry);
+            entry.mayBeStopped |=
+                !seen.contains(entry) || (unsent.contains(entry) && !isUnsent(entry));
             entry.stopped |= seen.contains(entry) && (isUnsent(entry) || entry.mayRepeat);
             entry.erased |= seen.contains(entry) && answer == null;
           }
@@ -173,7 +191,7 @@ final class Model {
       entry.senders.clear();
       entry.committedAt = now;
       if (entry.order == Order.REPLACES) {
-        replaceEarlier(entry);
+        replaceEarlier(entry, now);
       }
     }
     caller.onCommit.forEach(Runnable::run);
@@ -213,8 +231,10 @@ final class Model {
   /** An attempt begins. */
   void called(Entry entry, long now) {
     assertThat(entry.committedAt).as("%s is committed", entry).isNotNegative();
-    assertThat(entry.stopped).as("%s goes after it was stopped", entry).isFalse();
-    assertThat(entry.holders).as("%s goes while it is reported cancelled", entry).isEmpty();
+    if (now > entry.mayBeginUntil) {
+      assertThat(entry.stopped).as("%s goes after it was stopped", entry).isFalse();
+      assertThat(entry.holders).as("%s goes while it is reported cancelled", entry).isEmpty();
+    }
     assertThat(entry.calling || (entry.fate != null && !entry.mayRepeat))
         .as("%s goes twice", entry)
         .isFalse();
@@ -274,9 +294,10 @@ final class Model {
   }
 
   /** Of two that replace each other, on a shared store the later commit wins. */
-  private void replaceEarlier(Entry newer) {
+  private void replaceEarlier(Entry newer, long now) {
     for (Entry other : where(it -> it != newer && isSameMatter(it, newer) && isUnsent(it))) {
       boolean committed = other.committedAt >= 0;
+      other.mayBeginUntil = shared && !other.stopped ? now + MARKED_AHEAD : other.mayBeginUntil;
       if (entries.indexOf(other) < entries.indexOf(newer)) {
         other.stopped |= committed || !shared;
         other.mayBeStopped |= !committed && shared;
