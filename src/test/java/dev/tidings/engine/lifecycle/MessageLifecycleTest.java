@@ -51,8 +51,7 @@ class MessageLifecycleTest {
         "id",
         1,
         new Labels("mail", "ann", "doc/7", "", 0, 0),
-        new Plan(
-            Priority.NORMAL, Order.values()[random.nextInt(Order.values().length)], 0, 0, false),
+        new Plan(Priority.NORMAL, random.nextBoolean() ? Order.ANY : Order.IN_ORDER, 0, 0, false),
         "mail",
         Phase.STAGED,
         0,
