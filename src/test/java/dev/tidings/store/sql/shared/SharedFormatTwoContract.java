@@ -71,15 +71,17 @@ abstract class SharedFormatTwoContract implements FormatTwoContract {
     for (boolean finished = false; !finished; ) {
       assertThat(++starts).isLessThan(300);
       AtomicInteger statements = new AtomicInteger(starts);
-      catchThrowable(
-          () ->
-              Chores.migrate(
-                  Nodes.open(
-                      Nodes.cutOff(server, statements),
-                      PLAIN,
-                      Transactions.PLAIN,
-                      KeyRing.none())));
+      Throwable failure =
+          catchThrowable(
+              () ->
+                  Chores.migrate(
+                      Nodes.open(
+                          Nodes.cutOff(server, statements),
+                          PLAIN,
+                          Transactions.PLAIN,
+                          KeyRing.none())));
       finished = statements.get() > 0;
+      assertThat(failure == null || !finished).as("only a cut fails it: %s", failure).isTrue();
     }
 
     assertThat(starts).isGreaterThan(10);
