@@ -111,6 +111,10 @@ public final class MySqlDialect implements Dialect {
 
   @Override
   public SqlFailure.Cause classify(SQLException e) {
+    // MySQL's driver refuses a write in a read-only session by itself, with no code.
+    if ("S1009".equals(e.getSQLState()) && String.valueOf(e.getMessage()).contains("read-only")) {
+      return SqlFailure.Cause.READ_ONLY;
+    }
     return switch (e.getErrorCode()) {
       case CONNECTION_KILLED -> SqlFailure.Cause.DISCONNECT;
       case RECORD_CHANGED -> SqlFailure.Cause.CONFLICT;

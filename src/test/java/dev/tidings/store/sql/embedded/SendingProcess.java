@@ -34,7 +34,9 @@ final class SendingProcess {
   /** What it prints goes to the file {@code output} beside the journal. */
   static Process start(Path folder, Path journal) throws IOException {
     // A killed process leaves the driver's native library behind.
-    List<String> options = List.of("-Dorg.sqlite.tmpdir=" + journal.getParent());
+    String library = "-Dorg.sqlite.tmpdir=" + journal.getParent();
+    // This locale has digits of its own, which must not get into SQL.
+    List<String> options = List.of(library, "-Duser.language=ar", "-Duser.country=EG");
     return start(System.getProperty("java.class.path"), options, folder, journal, 0);
   }
 

@@ -354,9 +354,10 @@ abstract class OutboxContract extends SharedFixture {
   }
 
   private String settingsOf(DataSource source) throws SQLException {
+    // Behind PgBouncer the application's name differs from one server session to the next.
     String sql =
         isPostgres()
-            ? "SELECT name, setting FROM pg_settings"
+            ? "SELECT name, setting FROM pg_settings WHERE name <> 'application_name'"
             : "SHOW SESSION VARIABLES WHERE variable_name RLIKE 'timeout|isolation'";
     try (Connection connection = source.getConnection();
         Statement statement = connection.createStatement();
