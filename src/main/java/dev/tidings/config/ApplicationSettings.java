@@ -151,9 +151,9 @@ public final class ApplicationSettings {
     return settings.find(APP_NAME).orElseGet(() -> withoutVersion(deployedName.get()));
   }
 
-  /** In lower case; empty if it is not set. */
+  /** In lower case; empty if it is not set, or is {@code none}. */
   public String environment() {
-    return settings.find(ENVIRONMENT).orElse("");
+    return settings.find(ENVIRONMENT).filter(name -> !name.equals("none")).orElse("");
   }
 
   /** Empty if all may be sent to. */

@@ -19,7 +19,7 @@ import org.eclipse.microprofile.config.Config;
 public final class Configuration {
   private static final Setting<String> NOTICE_NAME =
       TextSetting.matching(
-          "Name", "up to 64 lower-case letters, digits and hyphens", "[a-z0-9][a-z0-9-]{0,63}");
+          "Name", "up to 63 lower-case letters, digits and hyphens", "[a-z0-9][a-z0-9-]{0,62}");
 
   private final ConfigKeys keys;
   private final ApplicationSettings application;

@@ -31,7 +31,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.Logger;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NoticeCatalog {
   private static final Logger LOG = Logger.getLogger(NoticeCatalog.class.getName());
-  private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9-]{0,62}");
 
   private final Map<String, NoticeDefinition> notices = new ConcurrentHashMap<>();
   private final Map<String, Set<Class<?>>> records = new TreeMap<>();
@@ -223,12 +221,6 @@ public final class NoticeCatalog {
 
   private NoticeDefinition checked(
       String name, NoticeSettings settings, NoticeSettings configured) {
-    if (!NAME.matcher(name).matches()) {
-      throw new InvalidSettingException(
-          "The notice '"
-              + Spelling.oneLine(name, 80)
-              + "' must have a name of up to 63 lower-case letters, digits and hyphens");
-    }
     checkNotifiers(name, settings.route());
     Map<String, String> chosen = new LinkedHashMap<>();
     settings

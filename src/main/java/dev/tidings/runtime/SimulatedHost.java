@@ -22,21 +22,15 @@ import dev.tidings.spi.TransportFactory;
 import dev.tidings.store.MessageStore;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
@@ -47,11 +41,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the test kit has in place of a server. One thread at a time may move its clock. */
 public final class SimulatedHost implements Host, EventObservers {
-  private static final String TEMPLATES = "tidings/templates/";
-
-  /** A start looks for each template in every locale, which each test would otherwise repeat. */
-  private static final Map<ClassLoader, Set<String>> MISSING =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   public final List<NotifierEvent> events = new ArrayList<>();
   private final SimulatedTime time;
@@ -59,7 +48,6 @@ public final class SimulatedHost implements Host, EventObservers {
   private final Function<String, Transport> receivers;
   private final Map<String, Endpoints> endpoints;
   private final NotifierRegistry registry;
-  private boolean started;
 
   /**
    * Starts the notifiers.
@@ -101,7 +89,7 @@ public final class SimulatedHost implements Host, EventObservers {
     registry = new NotifierRegistry(configuration, catalog, this);
     notices.forEach(registry.noticeCatalog()::declare);
     registry.start();
-    started = true;
+
     // So that no message waits for others.
     registry.names().forEach(it -> set(it, "MessageWindow", 1));
   }
@@ -179,33 +167,17 @@ public final class SimulatedHost implements Host, EventObservers {
     return endpoints;
   }
 
+  /** With no application, any template is there. */
   @Override
   public ClassLoader templates() {
-    ClassLoader real = Host.super.templates();
-    Set<String> missing = MISSING.computeIfAbsent(real, any -> ConcurrentHashMap.newKeySet());
-    // The start asks for thousands of translations, and the real loader would search every JAR.
-    URLClassLoader folders =
-        new URLClassLoader(real.resources(TEMPLATES).toArray(URL[]::new), null);
-    return new ClassLoader(null) {
-      @Override
-      public @Nullable InputStream getResourceAsStream(String name) {
-        if (!started && name.contains("_") && (!application || isMissing(name))) {
-          return null;
-        } else if (application) {
-          return real.getResourceAsStream(name);
-        }
-        // With no application, any template is there.
-        return name.endsWith(".txt") ? new ByteArrayInputStream(new byte[] {'-'}) : null;
-      }
-
-      private boolean isMissing(String name) {
-        if (!missing.contains(name)
-            && folders.findResource(name.substring(TEMPLATES.length())) == null) {
-          missing.add(name);
-        }
-        return missing.contains(name);
-      }
-    };
+    return application
+        ? Host.super.templates()
+        : new ClassLoader(null) {
+          @Override
+          public @Nullable InputStream getResourceAsStream(String name) {
+            return name.endsWith(".txt") ? new ByteArrayInputStream(new byte[] {'-'}) : null;
+          }
+        };
   }
 
   @Override

@@ -11,13 +11,14 @@ import java.util.ResourceBundle.Control;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which translations can serve a reader. The JDK's order for resource bundles knows neither the
  * regions that share a script nor CLDR's parent locales, so those are added to it.
  */
 final class Locales {
-  static final Control BUNDLES = Control.getControl(Control.FORMAT_DEFAULT);
+  private static final Control BUNDLES = Control.getControl(Control.FORMAT_DEFAULT);
 
   private static final Map<String, List<Locale>> KNOWN =
       Stream.of(Locale.getAvailableLocales())
@@ -33,10 +34,47 @@ final class Locales {
               new Parent(
                   "en-GB", Set.of("US", "CA", "PH", "PR", "AS", "GU", "MH", "MP", "UM", "VI")));
 
+  /** ISO 639 renamed these languages, and Java used the former codes until version 17. */
+  private static final Map<String, String> OTHER_CODE =
+      Map.of("he", "iw", "iw", "he", "id", "in", "in", "id", "yi", "ji", "ji", "yi");
+
   /** The parent of all of a language's regions but some. */
   private record Parent(String tag, Set<String> except) {}
 
   private Locales() {}
+
+  /** Language, script and region alone, and well-formed: a Locale can hold any text at all. */
+  static Locale plain(@Nullable Locale locale) {
+    if (locale == null) {
+      return Locale.ROOT;
+    }
+    String tag =
+        String.join("-", locale.getLanguage(), locale.getScript(), locale.getCountry())
+            .replaceAll("[-_]+", "-");
+    Locale parsed = Locale.forLanguageTag(tag);
+    return new Locale.Builder()
+        .setLanguage(parsed.getLanguage())
+        .setScript(parsed.getScript())
+        .setRegion(parsed.getCountry())
+        .build();
+  }
+
+  /**
+   * How a file's name ends for this locale: as a resource bundle's, and then as people also write
+   * it.
+   */
+  static List<String> endings(Locale locale) {
+    String language = locale.getLanguage();
+    if (language.isEmpty()) {
+      return List.of("");
+    }
+    String rest = BUNDLES.toBundleName("", locale).substring(1 + language.length());
+    return Stream.of(language, OTHER_CODE.getOrDefault(language, language))
+        .flatMap(code -> Stream.of("_" + code + rest, "_" + code + rest.replace('_', '-')))
+        .flatMap(ending -> Stream.of(ending, ending.toLowerCase(Locale.ROOT)))
+        .distinct()
+        .toList();
+  }
 
   /**
    * The locales to try, nearest first, and the root last.

@@ -8,6 +8,8 @@ import java.text.NumberFormat;
 import java.util.Currency;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,7 @@ final class NumberFormats {
       throw new InvalidMessageException(
           "which lacks a currency; add a code such as EUR, or the name of a value that holds one");
     }
-    KeptNumberFormats formats = new KeptNumberFormats(NumberFormat::getCurrencyInstance);
+    Cache formats = new Cache(NumberFormat::getCurrencyInstance);
     if (currency.matches("[A-Z]{3}")) {
       Currency fixed = currency(currency);
       return (value, reader, data) -> money(value, fixed, formats.get(reader.numbers(), fixed));
@@ -41,8 +43,7 @@ final class NumberFormats {
     return new NamedCurrency(Tag.path(currency), formats);
   }
 
-  private record NamedCurrency(List<String> reads, KeptNumberFormats formats)
-      implements ValueFormat {
+  private record NamedCurrency(List<String> reads, Cache formats) implements ValueFormat {
     @Override
     public String apply(
         Object value, Audience reader, Function<List<String>, @Nullable Object> data) {
@@ -59,7 +60,7 @@ final class NumberFormats {
     if (!decimals.matches("\\d{0,2}")) {
       throw new InvalidMessageException("whose number of decimals is not from 0 to 99");
     }
-    KeptNumberFormats formats = new KeptNumberFormats(maker);
+    Cache formats = new Cache(maker);
     return (value, reader, data) -> {
       BigDecimal number = decimal(value);
       int digits = decimals.isEmpty() ? number.scale() - shift : Integer.parseInt(decimals);
@@ -99,5 +100,30 @@ final class NumberFormats {
       throw new InvalidMessageException("whose value is not a number such as 1234.50");
     }
     return new BigDecimal(text);
+  }
+
+  /**
+   * One tag's formats, since making one takes several times as long as using it. A tag is read in
+   * one locale, so there are at most as many as currencies.
+   */
+  private record Cache(Function<Locale, NumberFormat> maker, Map<Key, NumberFormat> made) {
+    private record Key(Locale locale, @Nullable Currency currency) {}
+
+    Cache(Function<Locale, NumberFormat> maker) {
+      this(maker, new ConcurrentHashMap<>());
+    }
+
+    /** A copy, which the caller may change. */
+    NumberFormat get(Locale locale, @Nullable Currency currency) {
+      return (NumberFormat) made.computeIfAbsent(new Key(locale, currency), this::make).clone();
+    }
+
+    private NumberFormat make(Key key) {
+      NumberFormat format = maker.apply(key.locale());
+      if (key.currency() != null) {
+        format.setCurrency(key.currency());
+      }
+      return format;
+    }
   }
 }

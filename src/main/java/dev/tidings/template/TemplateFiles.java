@@ -1,6 +1,7 @@
 package dev.tidings.template;
 
 import dev.tidings.InvalidMessageException;
+import dev.tidings.text.Spelling;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +29,12 @@ final class TemplateFiles {
   static final String SUBJECT = ".subject";
   static final String TEXT = ".txt";
   static final String HTML = ".html";
+  static final List<String> EXTENSIONS = List.of(SUBJECT, TEXT, HTML);
+
+  private static final int MAX_NAME = 200;
+
+  /** No segment starts with a dot, so no name leads out of the folder. */
+  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*(/\\w[\\w.-]*)*");
 
   private static final int MAX_BYTES = 2 * 1024 * 1024;
 
@@ -65,29 +71,14 @@ final class TemplateFiles {
     nearest = Locales.nearest(locale, base);
   }
 
-  /** Language, script and region alone, and well-formed: a Locale can hold any text at all. */
-  static Locale plain(@Nullable Locale locale) {
-    if (locale == null) {
-      return Locale.ROOT;
-    }
-    String tag =
-        String.join("-", locale.getLanguage(), locale.getScript(), locale.getCountry())
-            .replaceAll("[-_]+", "-");
-    Locale parsed = Locale.forLanguageTag(tag);
-    return new Locale.Builder()
-        .setLanguage(parsed.getLanguage())
-        .setScript(parsed.getScript())
-        .setRegion(parsed.getCountry())
-        .build();
-  }
-
-  List<Stem> stems(String name) {
-    return Stem.of(name, nearest);
+  /** The locales that can serve the reader, nearest first. */
+  List<Locale> locales() {
+    return nearest;
   }
 
   /** The names of which a missing template is expected to have one. */
-  List<Stem> usualStems(String name) {
-    return Stem.of(name, Locales.usual(locale));
+  List<String> usualNames(String name) {
+    return Locales.usual(locale).stream().map(it -> name + Locales.endings(it).get(0)).toList();
   }
 
   /** This reader, as the reader of a file with that locale in its name. */
@@ -95,29 +86,30 @@ final class TemplateFiles {
     return Audience.of(locale, file.equals(Locale.ROOT) ? base : file);
   }
 
-  boolean has(Stem stem) {
-    return Stream.of(SUBJECT, TEXT, HTML).anyMatch(extension -> read(stem, extension) != null);
+  boolean has(String name, Locale named) {
+    return EXTENSIONS.stream().anyMatch(extension -> read(name, named, extension) != null);
   }
 
   /** The nearest translation of one file. */
   @Nullable Source nearest(String name, String extension) {
-    for (Stem stem : stems(name)) {
-      Source source = read(stem, extension);
-      if (source != null) {
-        return source;
-      }
-    }
-    return null;
+    return nearest.stream()
+        .map(it -> read(name, it, extension))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
-  @Nullable Source read(Stem stem, String extension) {
-    for (String spelling : stem.spellings()) {
-      Source source = read(spelling + extension, stem.locale());
-      if (source != null) {
-        return source;
-      }
+  @Nullable Source read(String name, Locale named, String extension) {
+    if (name.length() > MAX_NAME || !NAME.matcher(name).matches()) {
+      throw new InvalidMessageException(
+          "'%s' is not a template name; use up to %s ASCII letters, digits, '-', '_' and '.', with '/' after a folder"
+              .formatted(Spelling.oneLine(name, MAX_NAME), MAX_NAME));
     }
-    return null;
+    return Locales.endings(named).stream()
+        .map(ending -> read(name + ending + extension, named))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(null);
   }
 
   private @Nullable Source read(String file, Locale named) {

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.IntConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An application's templates. Thread-safe. */
@@ -35,7 +34,7 @@ public final class Templates {
    * @param base the locale of the files that have none in their names
    */
   public Templates(ClassLoader loader, @Nullable Path folder, Locale base) {
-    this.base = base.getLanguage().isEmpty() ? Locale.ENGLISH : TemplateFiles.plain(base);
+    this.base = base.getLanguage().isEmpty() ? Locale.ENGLISH : Locales.plain(base);
     this.loader = loader;
     this.folder = folder;
   }
@@ -60,7 +59,7 @@ public final class Templates {
     }
     Locale locale = message.locale();
     try {
-      Key key = new Key(Spelling.trim(name), TemplateFiles.plain(locale));
+      Key key = new Key(Spelling.trim(name), Locales.plain(locale));
       Message rendered = translation(key).fill(message, zone, sms, writing);
       rendered.validate();
       return rendered;
@@ -77,34 +76,25 @@ public final class Templates {
    * @throws InvalidMessageException if this is not a template name
    */
   public boolean exists(String name) {
-    return files(Locale.ROOT).has(new Stem(Spelling.trim(name), Locale.ROOT));
+    return files(Locale.ROOT).has(Spelling.trim(name), Locale.ROOT);
   }
 
   /**
-   * Compiles the template in every translation, and checks its tags against the type of the data. A
-   * class path cannot be listed, so this tries each locale that the JDK knows: call it at
-   * deployment, not for each message.
+   * Compiles the template in every translation, and checks its tags against the type of the data.
    *
    * @throws InvalidMessageException naming the file and the tag, or any other fault of a file
    */
   public void check(String name, Class<?> data) {
-    String trimmed = Spelling.trim(name);
     try {
-      Stream.concat(Stream.of(Locale.ROOT), translatedLocales(trimmed))
-          .forEach(locale -> Translation.load(trimmed, files(locale)).check(data));
+      Translation.load(name, files(Locale.ROOT)).check(data);
+      for (Locale locale : TemplateListing.localesOf(name, loader, folder)) {
+        if (files(Locale.ROOT).has(name, locale)) {
+          Translation.load(name, files(locale)).check(data);
+        }
+      }
     } catch (InvalidMessageException e) {
       throw named(name, e);
     }
-  }
-
-  private Stream<Locale> translatedLocales(String name) {
-    return Stream.concat(
-            Stream.of(Locale.getAvailableLocales()),
-            Stream.of(Locale.getISOLanguages()).map(Locale::forLanguageTag))
-        .flatMap(locale -> Stem.of(name, Locales.usual(TemplateFiles.plain(locale))).stream())
-        .distinct()
-        .filter(stem -> !stem.locale().equals(Locale.ROOT) && files(Locale.ROOT).has(stem))
-        .map(Stem::locale);
   }
 
   private TemplateFiles files(Locale locale) {

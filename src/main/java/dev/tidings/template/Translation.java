@@ -5,6 +5,7 @@ import dev.tidings.Message;
 import dev.tidings.template.TemplateFiles.Source;
 import java.lang.reflect.Type;
 import java.time.ZoneId;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
@@ -21,9 +22,9 @@ record Translation(
   static Translation load(String name, TemplateFiles files) {
     TemplatePart subject = compile(files.nearest(name, TemplateFiles.SUBJECT), files);
     // Both bodies come from one locale, or a mail client could prefer HTML in another language.
-    for (Stem stem : files.stems(name)) {
-      TemplatePart text = compile(files.read(stem, TemplateFiles.TEXT), files);
-      TemplatePart html = compile(files.read(stem, TemplateFiles.HTML), files);
+    for (Locale locale : files.locales()) {
+      TemplatePart text = compile(files.read(name, locale, TemplateFiles.TEXT), files);
+      TemplatePart html = compile(files.read(name, locale, TemplateFiles.HTML), files);
       if (text != null || html != null) {
         return new Translation(files, subject, text, html);
       }
@@ -31,11 +32,7 @@ record Translation(
     if (subject == null) {
       throw new InvalidMessageException(
           "there is no .txt, .html or .subject file named %s in the template folder, or under %s on the class path. In an EAR, that must be in the EJB JAR: Tidings cannot see into a WAR"
-              .formatted(
-                  files.usualStems(name).stream()
-                      .map(Stem::usual)
-                      .collect(Collectors.joining(" or ")),
-                  TemplateFiles.CLASS_PATH));
+              .formatted(String.join(" or ", files.usualNames(name)), TemplateFiles.CLASS_PATH));
     }
     return new Translation(files, subject, null, null);
   }

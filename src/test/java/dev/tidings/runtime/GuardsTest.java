@@ -150,6 +150,14 @@ class GuardsTest extends SimulatedApplication {
     assertThat(engine("sms").fault()).isNull();
   }
 
+  @Test
+  void theEnvironmentNoneIsNoName() {
+    start("tidings.Environment=None");
+    start("tidings.Environment=production");
+
+    assertThat(engine("sms").fault()).isNull();
+  }
+
   private LimitExceededException refusal(Message.Builder message) {
     return Assertions.catchThrowableOfType(
         LimitExceededException.class,

@@ -269,6 +269,12 @@ class NoticesTest {
   }
 
   @Test
+  void aNameThatTheStoreCouldNotKeepFailsTheStart() {
+    assertThatThrownBy(() -> apps.start("notice." + "n".repeat(64) + ".Route=sms"))
+        .hasMessageContaining("up to 63 lower-case letters");
+  }
+
+  @Test
   void aTellingToNobodyIsLogged() {
     start("Route=sms").notices().tell(Telling.of(SIGNED));
 

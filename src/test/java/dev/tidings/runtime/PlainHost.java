@@ -4,8 +4,6 @@ import dev.tidings.engine.Heard;
 import dev.tidings.engine.event.EventObservers;
 import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.Endpoints;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -41,19 +39,6 @@ public class PlainHost implements Host {
   @Override
   public EventObservers observers() {
     return Heard.NOBODY;
-  }
-
-  /** A start asks for every translation, and the tests' own class path has over a hundred JARs. */
-  @Override
-  public ClassLoader templates() {
-    String folder = "tidings/templates/";
-    URL[] folders = Host.super.templates().resources(folder).toArray(URL[]::new);
-    return new URLClassLoader(folders, null) {
-      @Override
-      public URL getResource(String name) {
-        return findResource(name.substring(folder.length()));
-      }
-    };
   }
 
   /** One whose application has these endpoints for a notifier. */

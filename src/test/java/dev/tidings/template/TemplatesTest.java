@@ -8,10 +8,13 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +22,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -439,6 +445,40 @@ class TemplatesTest {
     assertRefused(named("loops").data("i", items), "loops over");
     write("tags.txt", "{{#i}}" + "{{e}}".repeat(10_000) + "{{/i}}");
     assertRefused(named("tags").data("i", items).data("e", ""), "loops over");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void checkFindsATranslationInABareJarAndAsksForEachLocaleOnlyWhereItCannotList(boolean listable)
+      throws IOException {
+    Path jar = root.resolve("my texts.jar");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      for (String name : List.of("t", "t_up", "t_pt-br")) {
+        zip.putNextEntry(new ZipEntry("tidings/templates/" + name + ".txt"));
+        zip.write((name.equals("t") ? "{{name}}" : "{{nmae}}").getBytes(StandardCharsets.UTF_8));
+      }
+    }
+    List<String> asked = new ArrayList<>();
+    URL virtual = new URL("jrt:/java.base/");
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {jar.toUri().toURL()}, null) {
+          @Override
+          public URL getResource(String name) {
+            asked.add(name);
+            return super.getResource(name);
+          }
+
+          @Override
+          public Stream<URL> resources(String name) {
+            return listable ? super.resources(name) : Stream.of(virtual);
+          }
+        }) {
+      assertThatThrownBy(() -> new Templates(loader, null, Locale.ENGLISH).check("t", Named.class))
+          .hasMessageContaining("t_pt-br.txt");
+    }
+    if (listable) {
+      assertThat(asked).allMatch(name -> name.matches(".*/t(_pt.*|\\.\\w+)"));
+    }
   }
 
   private static Message.Builder named(String template) {
