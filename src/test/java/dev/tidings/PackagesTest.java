@@ -29,7 +29,7 @@ class PackagesTest {
           Map.entry("text", List.of()),
           Map.entry("spi", List.of()),
           Map.entry("notice", List.of("spi")),
-          Map.entry("testing", List.of("engine", "notice", "runtime", "spi")),
+          Map.entry("testing", List.of("config", "engine", "notice", "runtime", "spi")),
           Map.entry("engine", List.of("notice", "spi")),
           Map.entry("store", List.of("engine", "notice", "spi")),
           Map.entry("transport", List.of("spi")),
@@ -150,7 +150,7 @@ class PackagesTest {
   void onlyTheGlueUsesFaultTolerance() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(tree("cdi"), tree("runtime"))
+        .resideOutsideOfPackages(tree("cdi"))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.eclipse.microprofile.faulttolerance..")

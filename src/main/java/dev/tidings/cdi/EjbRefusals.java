@@ -1,5 +1,10 @@
 package dev.tidings.cdi;
 
+import dev.tidings.spi.Delivery;
+import dev.tidings.spi.ForwardingTransport;
+import dev.tidings.spi.Outcome;
+import dev.tidings.spi.Transport;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -10,6 +15,7 @@ import java.util.stream.Stream;
  * by name, since a server may have no EJB API.
  */
 final class EjbRefusals {
+  private static final Outcome WAIT = Outcome.throttled(Duration.ofMillis(500));
   private static final int MAX_CAUSES = 20;
   private static final String PAYARA = "Attempt to invoke when container is in ";
   private static final Set<String> TYPES =
@@ -20,6 +26,23 @@ final class EjbRefusals {
           "org.jboss.as.ejb3.component.EJBComponentUnavailableException");
 
   private EjbRefusals() {}
+
+  /** Makes a wait of each attempt that meets such a refusal. */
+  static Transport around(Transport transport) {
+    return new ForwardingTransport(transport) {
+      @Override
+      public Outcome send(Delivery delivery) throws Exception {
+        try {
+          return transport.send(delivery);
+        } catch (Exception e) {
+          if (explain(e)) {
+            return WAIT;
+          }
+          throw e;
+        }
+      }
+    };
+  }
 
   /** Whether such a refusal is this exception, or among its causes. */
   static boolean explain(Throwable thrown) {

@@ -5,11 +5,15 @@ import dev.tidings.Notifiers;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.LiveConfiguration;
+import dev.tidings.config.OptionalApi;
 import dev.tidings.config.TransportCatalog;
+import dev.tidings.manage.jmx.JmxView;
+import dev.tidings.manage.metrics.MetricsView;
+import dev.tidings.manage.metrics.TelemetryView;
+import dev.tidings.runtime.Host;
 import dev.tidings.runtime.NotifierRegistry;
+import dev.tidings.runtime.QueuedNotifier;
 import dev.tidings.runtime.RunningNotifier;
-import dev.tidings.runtime.Watcher;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.InvalidSettingException;
 import jakarta.annotation.PreDestroy;
 import jakarta.annotation.Priority;
@@ -22,6 +26,7 @@ import jakarta.enterprise.event.Startup;
 import jakarta.enterprise.inject.spi.BeanManager;
 import jakarta.inject.Inject;
 import jakarta.interceptor.Interceptor;
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -39,12 +44,13 @@ import org.jspecify.annotations.Nullable;
  * and {@link PayaraShutdown}.
  */
 @ApplicationScoped
-public class Lifecycle implements Notifiers {
+public class Lifecycle implements Notifiers, QueuedNotifier.Lookup {
   private static final Logger LOG = Logger.getLogger(Lifecycle.class.getName());
 
   @Inject BeanManager beans;
   @Inject StoreTransactions transactions;
   @Inject DeploymentCheck check;
+  @Inject NoticeDiscovery discovery;
 
   private volatile @Nullable NotifierRegistry registry;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
@@ -52,9 +58,6 @@ public class Lifecycle implements Notifiers {
   private Runnable unregister = () -> {};
   private boolean starting;
   private boolean ended;
-
-  /** A CDI event: the registry is about to start, so this is the time to add a {@link Watcher}. */
-  public record Starting(NotifierRegistry registry) {}
 
   @Override
   public Notifier get(String name) {
@@ -64,6 +67,11 @@ public class Lifecycle implements Notifiers {
   @Override
   public List<String> names() {
     return registry().names();
+  }
+
+  @Override
+  public RunningNotifier running(String name) {
+    return registry().running(name);
   }
 
   /** The registry, started. */
@@ -144,7 +152,8 @@ public class Lifecycle implements Notifiers {
           new ServerHost(
               configuration.application(), live, ready, beans, transactions, check.endpoints());
       started = new NotifierRegistry(configuration, check.catalog(), host);
-      beans.getEvent().fire(new Starting(started));
+      discovery.records().forEach(started.noticeCatalog()::declare);
+      attachViews(started);
       started.start();
       registry = started;
       if (check.transportsMayUseEjbs()) {
@@ -154,6 +163,16 @@ public class Lifecycle implements Notifiers {
       return started;
     } finally {
       starting = false;
+    }
+  }
+
+  private void attachViews(NotifierRegistry unstarted) {
+    unstarted.watch(new JmxView(ManagementFactory.getPlatformMBeanServer(), unstarted));
+    if (OptionalApi.METRICS.isPresent()) {
+      MetricsView.attach(beans, unstarted);
+    }
+    if (OptionalApi.TELEMETRY.isPresent()) {
+      TelemetryView.attach(beans, unstarted);
     }
   }
 

@@ -4,23 +4,23 @@ import dev.tidings.History;
 import dev.tidings.Notices;
 import dev.tidings.Notifier;
 import dev.tidings.NotifierName;
-import dev.tidings.Notifiers;
+import dev.tidings.config.TransportCatalog;
+import dev.tidings.manage.Administration;
+import dev.tidings.runtime.QueuedNotifier;
+import dev.tidings.spi.BuiltInTransports;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.enterprise.context.Dependent;
-import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.enterprise.inject.spi.InjectionPoint;
+import jakarta.inject.Singleton;
 
-/**
- * Supplies {@code @Inject Notifier}, with a name or without, the history and the notices. Injecting
- * starts nothing.
- */
+/** Supplies what an application injects. Injecting a notifier starts nothing. */
 @Dependent
 final class NotifierProducer {
   @Produces
   @NotifierName("")
-  Notifier named(InjectionPoint point, Notifiers notifiers) {
-    return new InjectedNotifier(DeploymentCheck.wantedName(point).orElseThrow(), notifiers);
+  Notifier named(InjectionPoint point, Lifecycle lifecycle) {
+    return new QueuedNotifier(DeploymentCheck.wantedName(point).orElseThrow(), lifecycle, true);
   }
 
   @Produces
@@ -35,12 +35,19 @@ final class NotifierProducer {
     return lifecycle.registry().notices();
   }
 
-  void declareNotices(@Observes Lifecycle.Starting starting, NoticeDiscovery discovery) {
-    discovery.records().forEach(starting.registry().noticeCatalog()::declare);
+  @Produces
+  Notifier only(InjectionPoint point, Lifecycle lifecycle, DeploymentCheck check) {
+    return new QueuedNotifier(check.onlyName(point), lifecycle, true);
   }
 
   @Produces
-  Notifier only(InjectionPoint point, Notifiers notifiers, DeploymentCheck check) {
-    return new InjectedNotifier(check.onlyName(point), notifiers);
+  @Singleton
+  Administration administration(Lifecycle lifecycle) {
+    return new Administration(lifecycle.registry());
+  }
+
+  @Produces
+  BuiltInTransports builtInTransports() {
+    return TransportCatalog::builtInFactory;
   }
 }

@@ -4,11 +4,10 @@ import dev.tidings.config.ApplicationSettings;
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.config.OptionalApi;
 import dev.tidings.engine.event.EventObservers;
-import dev.tidings.runtime.host.ApplicationLife;
-import dev.tidings.runtime.host.Host;
-import dev.tidings.runtime.host.Tracing;
+import dev.tidings.runtime.Host;
 import dev.tidings.spi.Endpoints;
 import dev.tidings.spi.InvalidSettingException;
+import dev.tidings.spi.Transport;
 import dev.tidings.store.sql.CommitTable;
 import dev.tidings.store.sql.Transactions;
 import jakarta.enterprise.inject.spi.BeanManager;
@@ -21,8 +20,9 @@ import javax.naming.InitialContext;
 import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
-/** A Jakarta EE server. Its look-ups work only on a thread of the application. */
+/** A Jakarta EE server. Make it on a thread of the application, where look-ups work. */
 final class ServerHost implements Host {
   /** WildFly starts an EAR outside any component, and so with no {@code java:comp}. */
   private static final Map<String, String> ON_WILDFLY =
@@ -33,13 +33,15 @@ final class ServerHost implements Host {
           "java:comp/TransactionSynchronizationRegistry",
               "java:jboss/TransactionSynchronizationRegistry");
 
-  private final ApplicationSettings settings;
   private final LiveConfiguration live;
-  private final ApplicationLife life;
-  private final BeanManager beans;
+  private final CompletionStage<?> ready;
   private final StoreTransactions transactions;
-  private final CdiObservers observers;
   private final Map<String, Endpoints> endpoints;
+  private final CdiObservers observers;
+  private final ThreadFactory threads;
+  private final ScheduledExecutorService executor;
+  private final TransactionSynchronizationRegistry callerTransactions;
+  private final @Nullable TelemetryTracing tracing;
 
   ServerHost(
       ApplicationSettings settings,
@@ -48,13 +50,20 @@ final class ServerHost implements Host {
       BeanManager beans,
       StoreTransactions transactions,
       Map<String, Endpoints> endpoints) {
-    this.endpoints = endpoints;
     this.live = live;
-    life = new ApplicationLife(ready, EjbRefusals::explain);
-    this.settings = settings;
-    this.beans = beans;
+    this.ready = ready;
     this.transactions = transactions;
+    this.endpoints = endpoints;
     observers = new CdiObservers(beans);
+    threads = lookUp("tidings.ThreadFactory", settings.threadFactory(), ThreadFactory.class);
+    executor = lookUp("tidings.Executor", settings.executor(), ScheduledExecutorService.class);
+    callerTransactions =
+        lookUp(
+            "The registry of transactions",
+            "java:comp/TransactionSynchronizationRegistry",
+            TransactionSynchronizationRegistry.class);
+    tracing =
+        OptionalApi.TELEMETRY.isPresent() ? TelemetryTracing.of(beans.createInstance()) : null;
   }
 
   @Override
@@ -64,12 +73,12 @@ final class ServerHost implements Host {
 
   @Override
   public ThreadFactory threads() {
-    return lookUp("tidings.ThreadFactory", settings.threadFactory(), ThreadFactory.class);
+    return threads;
   }
 
   @Override
   public ScheduledExecutorService executor() {
-    return lookUp("tidings.Executor", settings.executor(), ScheduledExecutorService.class);
+    return executor;
   }
 
   @Override
@@ -90,30 +99,34 @@ final class ServerHost implements Host {
   /** Liberty would write an incident report for a rollback by an exception. */
   @Override
   public CommitTable.Jta newTransactions() {
-    TransactionSynchronizationRegistry registry = callerTransactions();
+
     return (commit, work) ->
         transactions.inNew(
             () -> {
               work.run();
               if (!commit) {
-                registry.setRollbackOnly();
+                callerTransactions.setRollbackOnly();
               }
             });
   }
 
   @Override
   public TransactionSynchronizationRegistry callerTransactions() {
-    return lookUp(
-        "The registry of transactions",
-        "java:comp/TransactionSynchronizationRegistry",
-        TransactionSynchronizationRegistry.class);
+    return callerTransactions;
   }
 
   @Override
-  public Tracing tracing() {
-    return OptionalApi.TELEMETRY.isPresent()
-        ? TelemetryTracing.of(beans.createInstance())
-        : Tracing.NONE;
+  public Map<String, String> currentTrace() {
+    return tracing == null ? Map.of() : tracing.capture();
+  }
+
+  @Override
+  public Transport around(String notifier, Transport transport) {
+    Transport wrapped = EjbRefusals.around(transport);
+    if (OptionalApi.FAULT_TOLERANCE.isPresent()) {
+      wrapped = new FaultTolerantTransport(wrapped);
+    }
+    return tracing == null ? wrapped : tracing.around(notifier, wrapped);
   }
 
   @Override
@@ -122,8 +135,8 @@ final class ServerHost implements Host {
   }
 
   @Override
-  public ApplicationLife life() {
-    return life;
+  public CompletionStage<?> ready() {
+    return ready;
   }
 
   @Override

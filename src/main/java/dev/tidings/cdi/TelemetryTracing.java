@@ -1,6 +1,5 @@
 package dev.tidings.cdi;
 
-import dev.tidings.runtime.host.Tracing;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.ForwardingTransport;
 import dev.tidings.spi.Outcome;
@@ -20,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Tracing through MicroProfile Telemetry. A span holds no cause, which is not yet redacted. */
-final class TelemetryTracing implements Tracing {
+final class TelemetryTracing {
   private static final TextMapGetter<Map<String, String>> HEADERS =
       new TextMapGetter<>() {
         @Override
@@ -40,17 +39,14 @@ final class TelemetryTracing implements Tracing {
     this.telemetry = telemetry;
   }
 
-  /** None, if the API is there but the server does not supply it as a bean. */
-  static Tracing of(Instance<Object> beans) {
+  /** Null if the API is there but the server does not supply it as a bean. */
+  static @Nullable TelemetryTracing of(Instance<Object> beans) {
     Instance<OpenTelemetry> bean = beans.select(OpenTelemetry.class);
-    if (!bean.isResolvable()) {
-      return NONE;
-    }
-    return new TelemetryTracing(bean.get());
+    return bean.isResolvable() ? new TelemetryTracing(bean.get()) : null;
   }
 
-  @Override
-  public Map<String, String> capture() {
+  /** The current trace context as W3C headers; empty if there is none. */
+  Map<String, String> capture() {
     if (!Span.current().getSpanContext().isValid()) {
       return Map.of();
     }
@@ -60,8 +56,8 @@ final class TelemetryTracing implements Tracing {
     return Map.copyOf(headers);
   }
 
-  @Override
-  public Transport around(String notifier, Transport transport) {
+  /** The transport, with a span for each attempt at a message that has a trace. */
+  Transport around(String notifier, Transport transport) {
     return new ForwardingTransport(transport) {
       @Override
       public Outcome send(Delivery delivery) throws Exception {

@@ -69,16 +69,12 @@ final class TransportBeans {
       BeanManager beans, List<NotifierConfig> configured) {
     EndpointRules.check(endpointsByName.keySet(), configured);
     Map<String, Bean<?>> chosen = new TreeMap<>();
-    endpointsByName.forEach(
-        (name, candidates) ->
-            chosen.put(
-                name,
-                resolve(
-                    beans,
-                    candidates,
-                    () ->
-                        new InvalidSettingException(
-                            "Two Endpoints beans have @NotifierName(\"" + name + "\")"))));
+    for (Map.Entry<String, Set<Bean<?>>> named : endpointsByName.entrySet()) {
+      String twice = "Two Endpoints beans have @NotifierName(\"" + named.getKey() + "\")";
+      chosen.put(
+          named.getKey(),
+          resolve(beans, named.getValue(), () -> new InvalidSettingException(twice)));
+    }
     Map<String, Endpoints> found = new TreeMap<>();
     chosen.forEach((name, bean) -> found.put(name, reference(beans, bean, Endpoints.class)));
     return Map.copyOf(found);

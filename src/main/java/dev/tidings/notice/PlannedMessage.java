@@ -1,11 +1,6 @@
 package dev.tidings.notice;
 
-import dev.tidings.Message;
-import dev.tidings.Notices;
-import dev.tidings.Person;
 import java.time.Instant;
-import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param skipped why it sends nothing; null if it sends
  * @param start when the route starts, which is the earliest that it can go
  * @param at when it goes unless it is brought forward
- * @param held whether quiet hours have made it later
  * @param elseOf the steps that must all end undelivered before it goes
  * @param afterOf the steps whose all ending undelivered brings it forward to the start
  * @param covered whether a later step waits for this one's end
@@ -29,19 +23,7 @@ public record PlannedMessage(
     Instant start,
     Instant at,
     @Nullable Instant expiresAt,
-    boolean held,
     int elseOf,
     int afterOf,
     boolean covered,
-    @Nullable QuietStep quiet) {
-
-  /** As a caller is shown it. */
-  public Notices.Step shown(Route route, Person person, @Nullable Message message) {
-    List<String> before =
-        IntStream.range(0, step)
-            .filter(it -> (elseOf & 1 << it) != 0)
-            .mapToObj(it -> route.steps().get(it).notifier())
-            .toList();
-    return new Notices.Step(person.id(), notifier, address, at, before, skipped, message);
-  }
-}
+    @Nullable QuietStep quiet) {}

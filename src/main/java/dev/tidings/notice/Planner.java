@@ -80,7 +80,6 @@ public final class Planner {
                 start,
                 at,
                 expiresAt,
-                at.isAfter(now.plus(gap)),
                 elseOf[i],
                 afterOf[i],
                 (awaited & 1 << i) != 0,

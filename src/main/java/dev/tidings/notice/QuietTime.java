@@ -5,6 +5,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -17,10 +19,9 @@ public record QuietTime(Person.QuietHours hours, ZoneId zone) {
       return time;
     }
     // They end when the clock reaches their end, which it may do twice, or when it jumps.
-    java.time.zone.ZoneRules rules = zone.getRules();
+    ZoneRules rules = zone.getRules();
     Stream<Instant> jump =
-        Stream.ofNullable(rules.nextTransition(time))
-            .map(java.time.zone.ZoneOffsetTransition::getInstant);
+        Stream.ofNullable(rules.nextTransition(time)).map(ZoneOffsetTransition::getInstant);
     Stream<Instant> ends =
         LocalDate.ofInstant(time, zone)
             .datesUntil(LocalDate.ofInstant(time, zone).plusDays(4))

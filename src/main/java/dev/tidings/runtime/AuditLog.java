@@ -7,10 +7,8 @@ import dev.tidings.store.StoredAudit;
 import dev.tidings.store.sql.Database;
 import dev.tidings.text.Cursor;
 import dev.tidings.text.Spelling;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,12 +21,12 @@ public final class AuditLog {
   private static final int MAX_NAME = 190;
   private static final int MAX_SUBJECT = 990;
 
-  private final Supplier<Collection<MessageStore>> stores;
+  private final MessageStores stores;
 
   /** Newest first. {@code next} is the {@code after} of the following page; null on the last. */
   public record Page(List<AuditEntry> items, @Nullable String next) {}
 
-  AuditLog(Supplier<Collection<MessageStore>> stores) {
+  AuditLog(MessageStores stores) {
     this.stores = stores;
   }
 
@@ -75,7 +73,8 @@ public final class AuditLog {
 
   /** That of a store which nodes share first, and that in memory last. */
   private List<StoredAudit> audits() {
-    return stores.get().stream()
+    return stores.all().stream()
+        .map(OpenStore::messages)
         .sorted(
             Comparator.comparing((MessageStore it) -> !(it.database() instanceof Database.Shared))
                 .thenComparing(it -> !it.database().outlastsProcess()))

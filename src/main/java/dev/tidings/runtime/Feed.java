@@ -15,10 +15,13 @@ import dev.tidings.engine.thread.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +46,15 @@ public final class Feed<T, P> {
   private final ReentrantLock lock = new ReentrantLock(true);
 
   private final List<Fed.Refusal> refusals = new ArrayList<>();
-  private final List<P> batch = new ArrayList<>();
+  private final List<Item<P>> batch = new ArrayList<>();
   private final String name;
-  private final Sink<T, P> sink;
+  private final BiFunction<T, HeapBudget, Item<P>> preparation;
+  private final Predicate<List<P>> queue;
   private final @Nullable Worker worker;
   private long accepted;
   private long refused;
   private long bytes;
+  private int messages;
   private long batchNanos;
   private long loggedNanos = System.nanoTime();
   private boolean ended;
@@ -59,47 +64,40 @@ public final class Feed<T, P> {
   /** Whether the batch was refused as a whole, so that each item is offered alone. */
   private boolean singly;
 
-  /** Where the items go. */
-  interface Sink<T, P> {
-    /** Throws {@link InvalidMessageException} for an item that could never go. */
-    P prepare(T item, HeapBudget budget);
+  /**
+   * One item of the stream, ready to be stored.
+   *
+   * @param batchLimit the most messages in a batch that it is part of; 0 if it must go alone
+   * @param notice the name of its notice, if it is one. A batch has only one name
+   */
+  record Item<P>(P value, long bytes, int messages, int batchLimit, @Nullable String notice) {}
 
-    default int size(P item) {
-      return 0;
-    }
-
-    /** Whether an item may be stored together with these, of which there is at least one. */
-    default boolean joins(List<P> batch, P next) {
-      return false;
-    }
-
-    /** Stores all or none, or returns false if there was no room within a moment. */
-    boolean offer(List<P> items);
-  }
-
-  /** With no scheduler, a batch waits for the stream's next item. */
-  Feed(String name, Sink<T, P> sink, @Nullable Scheduler scheduler) {
+  /**
+   * With no scheduler, a batch waits for the stream's next item.
+   *
+   * @param preparation throws {@link InvalidMessageException} for an item that could never go
+   * @param queue stores all or none, or returns false if there was no room within a moment
+   */
+  Feed(
+      String name,
+      BiFunction<T, HeapBudget, Item<P>> preparation,
+      Predicate<List<P>> queue,
+      @Nullable Scheduler scheduler) {
     this.name = name;
-    this.sink = sink;
+    this.preparation = preparation;
+    this.queue = queue;
     worker = scheduler == null ? null : scheduler.worker("tidings-feed", this::storeLingering);
   }
 
   /** Feeds a call that takes one item and waits for nothing, so that a full queue ends the feed. */
   public static <T> Fed oneByOne(Stream<T> items, Consumer<T> send) {
-    Sink<T, T> sink =
-        new Sink<>() {
-          @Override
-          public T prepare(T item, HeapBudget budget) {
-            return item;
-          }
-
-          @Override
-          public boolean offer(List<T> one) {
-            one.forEach(send);
-            return true;
-          }
+    Predicate<List<T>> queue =
+        one -> {
+          one.forEach(send);
+          return true;
         };
-    return new Feed<>("a test", sink, null).run(items);
+    return new Feed<T, T>("a test", (it, budget) -> new Item<>(it, 0, 1, 0, null), queue, null)
+        .run(items);
   }
 
   /** An exception of the stream is passed on, once all that came before it is stored. */
@@ -120,7 +118,7 @@ public final class Feed<T, P> {
 
   private boolean take(T item) {
     try {
-      P prepared = prepare(item);
+      Item<P> prepared = prepare(item);
       if (prepared != null) {
         locked(() -> add(prepared));
       }
@@ -133,11 +131,11 @@ public final class Feed<T, P> {
   }
 
   /** Waits while other calls fill the heap budget. Returns null if the feed has stopped. */
-  private @Nullable P prepare(T item) {
+  private @Nullable Item<P> prepare(T item) {
     while (goesOn()) {
       HeapBudget budget = new HeapBudget();
       try (budget) {
-        return sink.prepare(item, budget);
+        return preparation.apply(item, budget);
       } catch (StoreUnavailableException e) {
         if (!budget.wasCrowdedOut()) {
           throw e;
@@ -150,21 +148,28 @@ public final class Feed<T, P> {
     return null;
   }
 
-  private void add(P item) {
-    if (!batch.isEmpty() && (singly || !sink.joins(batch, item))) {
+  private void add(Item<P> item) {
+    if (!batch.isEmpty() && (singly || !fits(batch.get(0), item))) {
       flush();
     }
     if (batch.isEmpty()) {
       batchNanos = System.nanoTime();
       bytes = 0;
+      messages = 0;
       singly = false;
       wakeWorker();
     }
     batch.add(item);
-    bytes += sink.size(item);
+    bytes += item.bytes();
+    messages += item.messages();
     if (bytes > BATCH_BYTES) {
       flush();
     }
+  }
+
+  private boolean fits(Item<P> head, Item<P> next) {
+    return messages + next.messages() <= Math.min(head.batchLimit(), next.batchLimit())
+        && Objects.equals(head.notice(), next.notice());
   }
 
   private void end() {
@@ -234,9 +239,9 @@ public final class Feed<T, P> {
   /** Tries once to store the batch, or its first item. */
   private void offer() {
     logProgress();
-    List<P> items = batch.subList(0, singly ? 1 : batch.size());
+    List<Item<P>> items = batch.subList(0, singly ? 1 : batch.size());
     try {
-      if (sink.offer(List.copyOf(items))) {
+      if (queue.test(items.stream().map(Item::value).toList())) {
         accepted += items.size();
         items.clear();
       }

@@ -3,10 +3,8 @@ package dev.tidings.runtime;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.engine.store.Envelope;
-import dev.tidings.runtime.host.Tracing;
 import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Transport;
-import dev.tidings.template.Templates;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.Set;
@@ -15,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes the form of a caller's message that one notifier stores. Thread-safe. */
 final class MessagePreparation {
   private final Transport transport;
-  private final Templates templates;
-  private final Tracing tracing;
+  private final Application app;
   private volatile @Nullable MessagePreparation fallback;
 
-  MessagePreparation(Transport transport, Templates templates, Tracing tracing) {
+  MessagePreparation(Transport transport, Application app) {
     this.transport = transport;
-    this.templates = templates;
-    this.tracing = tracing;
+    this.app = app;
   }
 
   /** The data that the fallback's settings name must be kept too. */
@@ -44,7 +40,7 @@ final class MessagePreparation {
     }
     return budget.rendered(
         writing ->
-            templates.render(message, zone, mayBeSms(), writing).toBuilder()
+            app.templates().render(message, zone, mayBeSms(), writing).toBuilder()
                 .keepData(namedData())
                 .build());
   }
@@ -53,7 +49,7 @@ final class MessagePreparation {
   Envelope accept(Message filled, @Nullable String template) {
     Message prepared = transport.prepare(filled);
     prepared.validate();
-    return new Envelope(prepared, tracing.capture(), template);
+    return new Envelope(prepared, app.host().currentTrace(), template);
   }
 
   AddressKind addressKind() {

@@ -5,13 +5,10 @@ import dev.tidings.config.ApplicationSettings;
 import dev.tidings.config.NotifierConfig;
 import dev.tidings.config.NotifierKeys;
 import dev.tidings.engine.StoreEnvironment;
-import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.Retention;
-import dev.tidings.engine.store.Store;
+import dev.tidings.engine.store.SettingStore;
 import dev.tidings.engine.thread.ChoreLoop;
-import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.WorkerPool;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.CommitTable;
@@ -20,18 +17,18 @@ import dev.tidings.store.sql.embedded.EmbeddedStores;
 import dev.tidings.store.sql.embedded.MemoryStores;
 import dev.tidings.store.sql.shared.SharedStores;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
+import javax.sql.DataSource;
 
 /**
  * An application's stores, each opened for the first notifier that names it. One thread at a time
@@ -46,49 +43,40 @@ final class MessageStores {
   /** Not for users: a test that kills a node would otherwise wait for half a minute. */
   private static final String LEASE_PROPERTY = "dev.tidings.leaseMillis";
 
-  private final Map<String, MessageStore> opened = new ConcurrentHashMap<>();
-  private final Map<MessageStore, SealedTokens> tokens = new ConcurrentHashMap<>();
-  private final Map<MessageStore, StoreEnvironment> environments = new ConcurrentHashMap<>();
-  private final Map<MessageStore, ChoreLoop> chores = new ConcurrentHashMap<>();
-  private final Scheduler scheduler;
-  private final Retention byDefault;
-  private final String app;
-  private final Path dataDir;
+  private final Map<String, OpenStore> opened = new ConcurrentSkipListMap<>();
+  private final Set<ChoreLoop> started = new HashSet<>();
+  private final Application app;
   private final Host host;
   private final WorkerPool storeThreads;
-  private final List<byte[]> keys;
   private final SchemaName schema;
-  private final @Nullable String commitDataSource;
-  private @Nullable ChoreLoop markerChores;
 
-  MessageStores(
-      String app,
-      ApplicationSettings settings,
-      Host host,
-      Scheduler scheduler,
-      Retention byDefault) {
-    keys = settings.encryptionKeys();
-    schema = new SchemaName(settings.schema().orElse(""));
-    commitDataSource = settings.commitDataSource().orElse(null);
-    this.scheduler = scheduler;
-    this.byDefault = byDefault;
+  MessageStores(Application app) {
     this.app = app;
-    dataDir = settings.dataDir();
-    this.host = host;
-    storeThreads = new WorkerPool(scheduler, "tidings-store");
+    host = app.host();
+    schema = new SchemaName(app.settings().schema().orElse(""));
+    storeThreads = new WorkerPool(app.platform().scheduler(), "tidings-store");
   }
 
-  Store storeOf(NotifierConfig definition) {
-    return opened
-        .computeIfAbsent(definition.store(), name -> open(definition))
-        .open(definition.name());
+  OpenStore open(NotifierConfig definition) {
+    String name = definition.store();
+    return opened.computeIfAbsent(name, any -> withParts(name, openFor(definition)));
+  }
+
+  /** Sorted by name. */
+  List<OpenStore> all() {
+    return List.copyOf(opened.values());
+  }
+
+  /** The parts of a token that any of the stores has sealed. */
+  Optional<List<String>> unseal(SealedTokens.Purpose purpose, String token) {
+    return OpenStore.firstAnswer(all(), store -> store.tokens().open(purpose, token));
   }
 
   /** Warns of stored messages that none of these notifiers, and no other application, will send. */
   void reportUnattended(Collection<NotifierConfig> running) {
     openLeftover();
-    opened.forEach((store, messages) -> reportVanished(store, messages, running));
-    EmbeddedStores.abandoned(dataDir)
+    all().forEach(store -> reportVanished(store, running));
+    EmbeddedStores.abandoned(app.settings().dataDir())
         .forEach(
             (path, held) ->
                 LOG.warning(
@@ -96,178 +84,111 @@ final class MessageStores {
                         .formatted(path, held)));
   }
 
-  /** That of a notifier which has been made. */
-  MessageStore of(NotifierConfig definition) {
-    return Objects.requireNonNull(opened.get(definition.store()));
-  }
-
-  /** Those of a store that has been opened. */
-  SealedTokens tokens(MessageStore store) {
-    return tokens.computeIfAbsent(store, it -> new SealedTokens(it.open(OWN).settings()));
-  }
-
-  /** The same, of whose it is. */
-  StoreEnvironment environment(MessageStore store, ApplicationSettings settings) {
-    return environments.computeIfAbsent(
-        store,
-        it ->
-            it.database().outlastsProcess()
-                ? new StoreEnvironment(
-                    it.open(OWN).settings(),
-                    settings.environment(),
-                    settings.onlyTo().isPresent(),
-                    host.clock())
-                : StoreEnvironment.ANY);
-  }
-
-  /** Those of the stores that notifiers use. */
-  Collection<StoreEnvironment> environments() {
-    return environments.values();
-  }
-
-  /** The parts of a token that any of the stores has sealed. One that is down cannot say no. */
-  Optional<List<String>> unseal(SealedTokens.Purpose purpose, String token) {
-    StoreUnavailableException failure = null;
-    for (MessageStore store : opened.values()) {
-      try {
-        Optional<List<String>> parts = tokens(store).open(purpose, token);
-        if (parts.isPresent()) {
-          return parts;
-        }
-      } catch (StoreUnavailableException e) {
-        failure = e;
+  /** Starts the chores of the stores that are new. Their notifiers must have started. */
+  void startChores(Retention byDefault) {
+    for (OpenStore store : all()) {
+      if (started.add(store.chores())) {
+        store.messages().addChores(store.chores(), byDefault);
+        store.chores().start();
       }
     }
-    if (failure != null) {
-      throw failure;
-    }
-    return Optional.empty();
-  }
-
-  /** Adds a chore for once a second to those of a store. They must have been started. */
-  void everySecond(MessageStore store, Runnable chore) {
-    Objects.requireNonNull(chores.get(store)).every(Duration.ofSeconds(1), chore);
-  }
-
-  List<EncryptionStatus> encryption() {
-    return all().entrySet().stream()
-        .filter(store -> store.getValue().database().outlastsProcess())
-        .map(store -> store.getValue().encryption(store.getKey()))
-        .toList();
-  }
-
-  /** By their names. */
-  Map<String, MessageStore> all() {
-    return new TreeMap<>(opened);
   }
 
   void stopChores() {
-    chores.values().forEach(loop -> loop.stop(Duration.ofSeconds(2)));
-    if (markerChores != null) {
-      markerChores.stop(Duration.ofSeconds(2));
-    }
+    started.forEach(loop -> loop.stop(Duration.ofSeconds(2)));
     storeThreads.close();
   }
 
-  /** Starts the chores of the stores that have none yet. Their notifiers must have started. */
-  void startChores() {
-    opened.values().forEach(store -> chores.computeIfAbsent(store, this::startChores));
+  void close() {
+    all().forEach(store -> store.messages().close());
+    opened.clear();
   }
 
-  private ChoreLoop startChores(MessageStore store) {
-    ChoreLoop loop = newLoop("tidings-store-chores");
-    store.addChores(loop, byDefault);
-    loop.start();
-    return loop;
+  private MessageStore openFor(NotifierConfig definition) {
+    if (host.isTestKit()) {
+      return MemoryStores.open(host.clock(), null);
+    }
+    String name = definition.store();
+    String key = NotifierKeys.prefix(definition.name()) + NotifierConfig.STORE.name();
+    return switch (name) {
+      case NotifierConfig.MEMORY ->
+          MemoryStores.open(host.clock(), app.folder().resolve("live-changes.properties"));
+      case NotifierConfig.EMBEDDED -> openEmbedded();
+      default ->
+          SharedStores.open(
+              host.dataSource(key + " (embedded, memory or a JNDI name)", name),
+              name,
+              schema,
+              app.name(),
+              host.sharedTransactions(),
+              storeThreads,
+              host.clock(),
+              Duration.ofMillis(Long.getLong(LEASE_PROPERTY, SharedStores.LEASE.toMillis())),
+              new KeyRing(app.settings().encryptionKeys()));
+    };
   }
 
-  /** The store's notifiers report its failures. */
-  private ChoreLoop newLoop(String name) {
-    return new ChoreLoop(
-        name, scheduler, host.clock(), e -> LOG.log(Level.FINE, "A store's chore was not done", e));
+  private MessageStore openEmbedded() {
+    Optional<CommitTable> markers = app.settings().commitDataSource().map(this::commitTable);
+    KeyRing keys = new KeyRing(app.settings().encryptionKeys());
+    MessageStore store =
+        EmbeddedStores.open(app.folder(), host.clock(), host.embeddedTransactions(), keys);
+    if (markers.isPresent()) {
+      ChoreLoop loop = newLoop("tidings-commit-markers");
+      store.useCommitMarkers(markers.get(), storeThreads, loop);
+      started.add(loop);
+      loop.start();
+    }
+    return store;
+  }
+
+  private CommitTable commitTable(String name) {
+    DataSource source = host.dataSource("tidings.CommitDataSource", name);
+    return new CommitTable(source, name, schema, host.sharedTransactions(), host.newTransactions());
   }
 
   /** Opens an embedded store that no notifier uses any more, so that its retention still holds. */
   private void openLeftover() {
-    if (!opened.containsKey(NotifierConfig.EMBEDDED)
-        && Files.exists(dataDir.resolve(app).resolve("tidings.db"))) {
+    if (Files.exists(app.folder().resolve("tidings.db"))) {
       try {
-        opened.put(NotifierConfig.EMBEDDED, openEmbedded());
+        opened.computeIfAbsent(NotifierConfig.EMBEDDED, name -> withParts(name, openEmbedded()));
       } catch (StoreUnavailableException e) {
         LOG.warning("An embedded store that no notifier uses is left alone. " + e.getMessage());
       }
     }
   }
 
-  private MessageStore openEmbedded() {
-    CommitTable markers =
-        commitDataSource == null
-            ? null
-            : new CommitTable(
-                host.dataSource("tidings.CommitDataSource", commitDataSource),
-                commitDataSource,
-                schema,
-                host.sharedTransactions(),
-                host.newTransactions());
-    MessageStore store =
-        EmbeddedStores.open(
-            dataDir.resolve(app), host.clock(), host.embeddedTransactions(), new KeyRing(keys));
-    if (markers != null) {
-      markerChores = newLoop("tidings-commit-markers");
-      store.useCommitMarkers(markers, storeThreads, markerChores);
-      markerChores.start();
-    }
-    return store;
+  private OpenStore withParts(String name, MessageStore store) {
+    SettingStore own = store.open(OWN).settings();
+    ApplicationSettings settings = app.settings();
+    StoreEnvironment environment =
+        store.database().outlastsProcess()
+            ? new StoreEnvironment(
+                own, settings.environment(), settings.onlyTo().isPresent(), host.clock())
+            : StoreEnvironment.ANY;
+    return new OpenStore(
+        name, store, new SealedTokens(own), environment, newLoop("tidings-store-chores"));
   }
 
-  void close() {
-    opened.values().forEach(MessageStore::close);
-    opened.clear();
+  /** The store's notifiers report its failures. */
+  private ChoreLoop newLoop(String name) {
+    return new ChoreLoop(
+        name,
+        app.platform().scheduler(),
+        host.clock(),
+        e -> LOG.log(Level.FINE, "A store's chore was not done", e));
   }
 
-  private MessageStore open(NotifierConfig definition) {
-    if (host.testReceivers() != null) {
-      return MemoryStores.open(host.clock(), null);
-    }
-    Path folder = dataDir.resolve(app);
-    String name = definition.store();
-    return switch (name) {
-      case NotifierConfig.MEMORY ->
-          MemoryStores.open(host.clock(), folder.resolve("live-changes.properties"));
-      case NotifierConfig.EMBEDDED -> openEmbedded();
-      default -> {
-        String key = NotifierKeys.prefix(definition.name()) + NotifierConfig.STORE.name();
-        Duration lease =
-            Duration.ofMillis(Long.getLong(LEASE_PROPERTY, SharedStores.LEASE.toMillis()));
-        yield SharedStores.open(
-            host.dataSource(key + " (embedded, memory or a JNDI name)", name),
-            name,
-            schema,
-            app,
-            host.sharedTransactions(),
-            storeThreads,
-            host.clock(),
-            lease,
-            new KeyRing(keys));
-      }
-    };
-  }
-
-  private static void reportVanished(
-      String store, MessageStore messages, Collection<NotifierConfig> running) {
-    Map<String, Integer> held;
+  private static void reportVanished(OpenStore store, Collection<NotifierConfig> running) {
+    String name = store.name();
+    String stray =
+        "Store %s holds %s messages and dead letters of notifier '%s', which is not configured on it. They are kept until it is";
     try {
-      held = new TreeMap<>(messages.held());
+      Map<String, Integer> held = new TreeMap<>(store.messages().held());
+      running.stream().filter(it -> it.store().equals(name)).forEach(it -> held.remove(it.name()));
+      held.forEach((notifier, count) -> LOG.warning(stray.formatted(name, count, notifier)));
     } catch (StoreUnavailableException e) {
-      LOG.warning("Store " + store + " was not searched for stray messages: " + e.getMessage());
-      return;
+      LOG.warning("Store " + name + " was not searched for stray messages: " + e.getMessage());
     }
-    running.stream().filter(it -> it.store().equals(store)).forEach(it -> held.remove(it.name()));
-    held.forEach(
-        (notifier, count) ->
-            LOG.warning(
-                ("Store %s holds %s messages and dead letters of notifier '%s', which is not"
-                        + " configured on it. They are kept until it is")
-                    .formatted(store, count, notifier)));
   }
 }

@@ -8,17 +8,16 @@ import dev.tidings.StoreUnavailableException;
 import dev.tidings.UnknownNotifierException;
 import dev.tidings.config.Configuration;
 import dev.tidings.engine.store.LiveChange;
-import dev.tidings.engine.store.SettingStore;
 import dev.tidings.engine.store.Store;
 import dev.tidings.notice.NoticeSettings;
 import dev.tidings.notice.Route;
 import dev.tidings.notice.UnsubscribeUrl;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Settings;
-import dev.tidings.store.MessageStore;
 import dev.tidings.template.Templates;
 import dev.tidings.text.Addresses;
 import dev.tidings.text.Spelling;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,12 +44,12 @@ public final class NoticeCatalog {
   private final Map<String, Set<Class<?>>> records = new TreeMap<>();
   private final Map<String, Map<String, LiveChange>> applied = new HashMap<>();
   private final RunningNotifiers notifiers;
-  private final MessageStores stores;
+
   private final Templates templates;
 
-  NoticeCatalog(RunningNotifiers notifiers, MessageStores stores, Templates templates) {
+  NoticeCatalog(RunningNotifiers notifiers, Templates templates) {
     this.notifiers = notifiers;
-    this.stores = stores;
+
     this.templates = templates;
   }
 
@@ -98,13 +97,11 @@ public final class NoticeCatalog {
     changes.forEach(
         (key, text) -> typed.put(Settings.named("", NoticeSettings.SETTINGS, key).name(), text));
     NoticeDefinition after = changed(before, before.settings(), typed);
+    Map<String, String> now = after.settings().texts();
+    Map<String, String> configured = before.configured().texts();
     Map<String, LiveChange> put = new HashMap<>();
     for (String key : typed.keySet()) {
-      put.put(
-          key,
-          new LiveChange(
-              after.settings().texts().getOrDefault(key, ""),
-              before.configured().texts().getOrDefault(key, "")));
+      put.put(key, new LiveChange(now.getOrDefault(key, ""), configured.getOrDefault(key, "")));
     }
     save(before, put, List.of());
     apply(after, "set by " + actor);
@@ -132,36 +129,28 @@ public final class NoticeCatalog {
   /** Checks every notice, once the notifiers run. Throws {@link InvalidSettingException}. */
   synchronized void start(Configuration configuration) {
     List<String> problems = new ArrayList<>();
-    configuration
-        .notices(NoticeSettings.SETTINGS, records.keySet())
-        .forEach(
-            (name, values) -> {
-              try {
-                NoticeSettings configured = NoticeSettings.from(values);
-                notices.put(name, checked(name, configured, configured));
-              } catch (InvalidSettingException e) {
-                problems.add(e.getMessage());
-              }
-            });
+    for (var it : configuration.notices(NoticeSettings.SETTINGS, records.keySet()).entrySet()) {
+      try {
+        NoticeSettings configured = NoticeSettings.from(it.getValue());
+        notices.put(it.getKey(), checked(it.getKey(), configured, configured));
+      } catch (InvalidSettingException e) {
+        problems.add(e.getMessage());
+      }
+    }
     if (!problems.isEmpty()) {
       throw new InvalidSettingException(String.join(". ", problems));
     }
-    all().forEach(this::refresh);
-  }
-
-  /** Has each notice's store look for the changes that other nodes make. */
-  void followOtherNodes() {
     for (NoticeDefinition notice : all()) {
-      String name = notice.name();
-      stores.everySecond(messageStoreOf(notice), () -> refresh(get(name)));
+      refresh(notice);
+      homeOf(notice).chores().every(Duration.ofSeconds(1), () -> refresh(get(notice.name())));
     }
   }
 
   /** Takes up stored changes: at the start, and then those that other nodes make. */
   private synchronized void refresh(NoticeDefinition notice) {
-    if (!applied.containsKey(notice.name()) || storeFor(notice).recheckEvery().isPresent()) {
+    if (!applied.containsKey(notice.name()) || storeOf(notice).recheckEvery().isPresent()) {
       try {
-        load(notice, storeOf(notice).changes());
+        load(notice, storeOf(notice).settings().changes());
       } catch (StoreUnavailableException e) {
         // Its notifiers report that, and this is tried again.
       }
@@ -173,7 +162,7 @@ public final class NoticeCatalog {
    */
   private void save(NoticeDefinition notice, Map<String, LiveChange> put, List<String> removed) {
     applied.remove(notice.name());
-    storeOf(notice).saveChanges(put, removed);
+    storeOf(notice).settings().saveChanges(put, removed);
   }
 
   private void load(NoticeDefinition notice, Map<String, LiveChange> stored) {
@@ -182,14 +171,16 @@ public final class NoticeCatalog {
     }
     // A change loses to a configured value that is no longer the one which it replaced.
     Map<String, String> values = new HashMap<>();
+    List<String> outdated = new ArrayList<>();
     stored.forEach(
         (key, change) -> {
           if (change.replaced().equals(notice.configured().texts().get(key))) {
             values.put(key, change.value());
+          } else {
+            outdated.add(key);
           }
         });
-    storeOf(notice)
-        .dropOutdated(stored.keySet().stream().filter(key -> !values.containsKey(key)).toList());
+    storeOf(notice).settings().dropOutdated(outdated);
     try {
       NoticeDefinition after = changed(notice, notice.configured(), values);
       if (!after.equals(notice)) {
@@ -223,10 +214,7 @@ public final class NoticeCatalog {
       String name, NoticeSettings settings, NoticeSettings configured) {
     checkNotifiers(name, settings.route());
     Map<String, String> chosen = new LinkedHashMap<>();
-    settings
-        .route()
-        .notifiers()
-        .forEach(notifier -> chosen.put(notifier, templateOf(name, notifier)));
+    settings.route().notifiers().forEach(it -> chosen.put(it, templateOf(name, it)));
     // With no record the data may be anything, but the templates must still compile.
     for (Class<?> type : records.getOrDefault(name, Set.of(Object.class))) {
       checkTags(name, type, Set.copyOf(chosen.values()), settings.unsubscribe());
@@ -286,17 +274,12 @@ public final class NoticeCatalog {
     }
   }
 
-  private SettingStore storeOf(NoticeDefinition notice) {
-    return storeFor(notice).settings();
-  }
-
   /** Under a name that no notifier can have. */
-  private Store storeFor(NoticeDefinition notice) {
-    return messageStoreOf(notice).open("!" + notice.name());
+  private Store storeOf(NoticeDefinition notice) {
+    return homeOf(notice).messages().open("!" + notice.name());
   }
 
-  private MessageStore messageStoreOf(NoticeDefinition notice) {
-    String first = notice.configured().route().notifiers().get(0);
-    return stores.of(notifiers.get(first).definition());
+  private OpenStore homeOf(NoticeDefinition notice) {
+    return notifiers.get(notice.configured().route().notifiers().get(0)).store();
   }
 }

@@ -2,6 +2,7 @@ package dev.tidings.runtime;
 
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
+import dev.tidings.Notices;
 import dev.tidings.Person;
 import dev.tidings.Telling;
 import dev.tidings.engine.store.Envelope;
@@ -21,8 +22,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,56 +36,74 @@ final class NoticeMessages {
   private final Map<Variant, Message> filled = new HashMap<>();
   private final NoticeDefinition notice;
   private final Telling telling;
-  private final Function<String, MessagePreparation> preparations;
-  private final SealedTokens tokens;
+  private final RunningNotifiers notifiers;
   private final Instant now;
   private final HeapBudget budget;
 
   private record Variant(String notifier, @Nullable Locale locale, ZoneId zone) {}
 
   /** One planned message of one person, as it is to be stored. */
-  record Made(int route, Person person, PlannedMessage plan, Envelope envelope) {
-
-    boolean isSent() {
-      return plan.skipped() == null;
-    }
-
-    Submission.Entry entry() {
-      long delay = Duration.between(plan.start(), plan.at()).toMillis();
-      return new Submission.Entry(
-          plan.notifier(),
-          envelope,
-          new Submission.RouteStep(
-              route,
-              plan.step(),
-              plan.elseOf(),
-              plan.afterOf(),
-              delay,
-              plan.covered(),
-              plan.quiet(),
-              plan.skipped()));
-    }
-  }
+  private record Made(int route, Person person, PlannedMessage plan, Envelope envelope) {}
 
   NoticeMessages(
       NoticeDefinition notice,
       Telling telling,
-      Function<String, MessagePreparation> preparations,
-      SealedTokens tokens,
+      RunningNotifiers notifiers,
       Instant now,
       HeapBudget budget) {
-    this.tokens = tokens;
     this.notice = notice;
     this.telling = telling;
-    this.preparations = preparations;
+    this.notifiers = notifiers;
     this.now = now;
     this.budget = budget;
   }
 
-  /**
-   * Throws {@link InvalidMessageException} for a fault of the content, but for none of an address.
-   */
-  List<Made> make() {
+  Submission submission() {
+    return new Submission(
+        notice.name(), telling.parts().key(), make().stream().map(NoticeMessages::entry).toList());
+  }
+
+  List<Notices.Step> preview() {
+    return make().stream().map(this::shown).toList();
+  }
+
+  private static Submission.Entry entry(Made made) {
+    PlannedMessage plan = made.plan();
+    long delay = Duration.between(plan.start(), plan.at()).toMillis();
+    return new Submission.Entry(
+        plan.notifier(),
+        made.envelope(),
+        new Submission.RouteStep(
+            made.route(),
+            plan.step(),
+            plan.elseOf(),
+            plan.afterOf(),
+            delay,
+            plan.covered(),
+            plan.quiet(),
+            plan.skipped()));
+  }
+
+  private Notices.Step shown(Made made) {
+    PlannedMessage plan = made.plan();
+    List<String> before =
+        IntStream.range(0, plan.step())
+            .filter(it -> (plan.elseOf() & 1 << it) != 0)
+            .mapToObj(it -> notice.settings().route().steps().get(it).notifier())
+            .toList();
+    Message message = plan.skipped() == null ? made.envelope().message() : null;
+    return new Notices.Step(
+        made.person().id(),
+        plan.notifier(),
+        plan.address(),
+        plan.at(),
+        before,
+        plan.skipped(),
+        message);
+  }
+
+  /** Throws {@link InvalidMessageException} for wrong content, but not for a wrong address. */
+  private List<Made> make() {
     telling.parts().validate();
     List<Made> all = new ArrayList<>();
     for (int route = 0; route < telling.people().size(); route++) {
@@ -96,7 +115,7 @@ final class NoticeMessages {
               person,
               now,
               (notifier, address) -> isUsable(person, notifier, address))) {
-        Envelope envelope = plan.skipped() == null ? message(person, plan) : entry(person, plan);
+        Envelope envelope = plan.skipped() == null ? message(person, plan) : skipped(person, plan);
         budget.step(envelope.message());
         all.add(new Made(route, person, plan, envelope));
       }
@@ -106,7 +125,7 @@ final class NoticeMessages {
 
   /** An address is at fault only if it is refused both with the content and with next to none. */
   private boolean isUsable(Person person, String notifier, String address) {
-    MessagePreparation preparation = preparations.apply(notifier);
+    MessagePreparation preparation = notifiers.get(notifier).preparation();
     Message content = filled(person, notifier);
     Message.Builder bare = Message.builder().subject("-").text("-");
     preparation.namedData().forEach(name -> bare.data(name, "-"));
@@ -127,13 +146,14 @@ final class NoticeMessages {
   }
 
   private Envelope message(Person person, PlannedMessage plan) {
-    MessagePreparation preparation = preparations.apply(plan.notifier());
+    MessagePreparation preparation = notifiers.get(plan.notifier()).preparation();
     Message.Builder message = filled(person, plan.notifier()).toBuilder();
     message.to(List.of(Objects.requireNonNull(plan.address()))).person(person.id());
     message.notBefore(plan.start().isAfter(now) ? plan.start() : null);
     message.expiresIn(plan.expiresAt() == null ? null : Duration.between(now, plan.expiresAt()));
     UnsubscribeUrl unsubscribe = notice.settings().unsubscribe();
     if (unsubscribe != null && MAIL.contains(preparation.addressKind())) {
+      SealedTokens tokens = notifiers.get(plan.notifier()).store().tokens();
       Supplier<String> token =
           () ->
               tokens.seal(
@@ -149,7 +169,7 @@ final class NoticeMessages {
   }
 
   /** What the history shows of a step that sends nothing. */
-  private Envelope entry(Person person, PlannedMessage plan) {
+  private Envelope skipped(Person person, PlannedMessage plan) {
     Message.Builder entry = Message.to(Stream.ofNullable(plan.address()).toList());
     return new Envelope(entry.person(person.id()).about(telling.parts().about()).build(), Map.of());
   }
@@ -160,7 +180,7 @@ final class NoticeMessages {
   }
 
   private Message fill(Variant variant) {
-    MessagePreparation preparation = preparations.apply(variant.notifier());
+    MessagePreparation preparation = notifiers.get(variant.notifier()).preparation();
     Message parts = telling.parts();
     Message.Builder message = Message.builder().data(parts.data()).about(parts.about());
     message.template(notice.templates().get(variant.notifier())).locale(variant.locale());

@@ -13,14 +13,12 @@ import dev.tidings.config.NotifierConfig;
 import dev.tidings.config.NotifierConfigs;
 import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.StoreEnvironment;
+import dev.tidings.engine.log.SparseLog;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.thread.Platform;
 import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Watchdog;
-import dev.tidings.runtime.host.ApplicationThreads;
-import dev.tidings.runtime.host.Host;
-import dev.tidings.runtime.transaction.CallerTransaction;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.store.file.DataFolder;
 import dev.tidings.template.Templates;
@@ -32,8 +30,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 
 /**
  * One application's notifiers, from their start to their stop. Thread-safe. It needs no CDI: make
@@ -42,23 +42,18 @@ import java.util.logging.Logger;
 public final class NotifierRegistry implements Notifiers, AutoCloseable {
   private static final Logger LOG = Logger.getLogger(NotifierRegistry.class.getName());
 
-  private final ApplicationSettings settings;
+  private final List<Watcher> watchers = new ArrayList<>();
+  private final Configuration configuration;
   private final NotifierConfigs definitions;
   private final List<NotifierConfig> configured;
-  private final String appName;
-  private final Clock clock;
   private final ApplicationThreads threads;
-  private final Watchdog watchdog;
-  private final List<Watcher> watchers = new ArrayList<>();
-  private final RunningNotifiers running;
+  private final Application app;
   private final MessageStores stores;
-  private final RuntimeNotifiers added;
-  private final Configuration configuration;
-  private final ApplicationHistory history;
+  private final RunningNotifiers running;
+  private final AddedNotifiers added;
   private final NoticeCatalog noticeCatalog;
-  private final Notices notices;
-  private final AuditLog audit;
-  private final boolean inTestKit;
+  private final ApplicationNotices notices;
+  private final ApplicationHistory history;
   private boolean stopped;
 
   /**
@@ -67,36 +62,36 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
    * @throws InvalidSettingException naming every key that is wrong
    */
   public NotifierRegistry(Configuration configuration, TransportCatalog catalog, Host host) {
-    settings = configuration.application();
-    inTestKit = host.testReceivers() != null;
+    this.configuration = configuration;
+    ApplicationSettings settings = configuration.application();
     definitions = configuration.definitions(catalog);
     configured = definitions.configured();
     EndpointRules.check(host.endpoints().keySet(), configured);
-    appName = settings.appName(host::deployedName);
-    clock = host.clock();
     threads = new ApplicationThreads(host.threads(), host.executor());
     Scheduler scheduler = host.scheduler(threads);
-    watchdog = new Watchdog(scheduler);
-    Platform platform =
-        new Platform(
-            clock,
-            scheduler,
-            watchdog,
-            () -> inTestKit ? 0 : ThreadLocalRandom.current().nextDouble());
+    DoubleSupplier jitter = () -> host.isTestKit() ? 0 : ThreadLocalRandom.current().nextDouble();
+    Platform platform = new Platform(host.clock(), scheduler, new Watchdog(scheduler), jitter);
     Templates templates =
         new Templates(
             host.templates(), settings.templateDir().orElse(null), settings.templateLocale());
-    stores = new MessageStores(appName, settings, host, scheduler, definitions.defaultRetention());
-    running =
-        new RunningNotifiers(
-            new NotifierFactory(host, platform, stores, templates, settings), watchers);
-    this.configuration = configuration;
-    CallerTransaction transaction = new CallerTransaction(host.callerTransactions());
-    history = new ApplicationHistory(stores::all, running::all, transaction);
-    noticeCatalog = new NoticeCatalog(running, stores, templates);
-    notices = new ApplicationNotices(noticeCatalog, running, stores, transaction, clock, scheduler);
-    audit = new AuditLog(() -> stores.all().values());
-    added = new RuntimeNotifiers(definitions, running, new RuntimeNotifierFile(folder()));
+    app =
+        new Application(settings.appName(host::deployedName), settings, host, platform, templates);
+    stores = new MessageStores(app);
+    running = new RunningNotifiers(app, stores, watchers);
+    added = new AddedNotifiers(definitions, running, app.folder());
+    noticeCatalog = new NoticeCatalog(running, templates);
+    SparseLog unreached = new SparseLog(ApplicationNotices.LOG::info, host.clock());
+    platform.watchdog().watch(() -> unreached.flush(false));
+    notices =
+        new ApplicationNotices(
+            noticeCatalog, running, stores, platform, unreached, app.transaction());
+    history = new ApplicationHistory(stores::all, running::all, app.transaction());
+  }
+
+  /** The history of all of these as one, outside any transaction. */
+  public static History historyOf(List<NotifierRegistry> registries) {
+    List<OpenStore> all = registries.stream().flatMap(it -> it.stores.all().stream()).toList();
+    return new ApplicationHistory(() -> all, List::of, CallerTransaction.NONE);
   }
 
   /** Call it before {@link #start}. */
@@ -109,15 +104,15 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
    * one, which must be the application's and have nobody's identity.
    */
   public synchronized void start() {
-    if (!inTestKit) {
-      LOG.info("Tidings keeps the data of '" + appName + "' in " + folder());
-      if (settings.onlyTo().isPresent()) {
+    if (!app.host().isTestKit()) {
+      LOG.info("Tidings keeps the data of '" + app.name() + "' in " + app.folder());
+      if (settings().onlyTo().isPresent()) {
         LOG.warning(
             "tidings.OnlyTo is set: a message to anyone else goes only to its notifier's inbox");
       }
       threads.open();
     }
-    watchdog.start();
+    app.platform().watchdog().start();
     try {
       watchers.forEach(Watcher::open);
       running.launch(configured, () -> {});
@@ -126,8 +121,8 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
 
       warnOfUnusedKeys();
       stores.reportUnattended(running.definitions());
-      stores.startChores();
-      noticeCatalog.followOtherNodes();
+      stores.startChores(definitions.defaultRetention());
+
     } catch (RuntimeException | LinkageError e) {
       close();
       throw e;
@@ -138,10 +133,11 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
   public synchronized void stop() {
     if (!stopped) {
       stopped = true;
-      running.stopAll(settings.stopTimeout());
+      running.stopAll(settings().stopTimeout());
       watchers.forEach(Watcher::close);
       stores.stopChores();
-      watchdog.stop();
+      notices.unreached().flush(true);
+      app.platform().watchdog().stop();
       threads.close(Duration.ofSeconds(1));
     }
   }
@@ -150,6 +146,11 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
   @Override
   public synchronized void close() {
     stop();
+    closeStores();
+  }
+
+  /** For the test kit, which has no thread to stop, and must not send what still waits. */
+  public void closeStores() {
     stores.close();
   }
 
@@ -202,47 +203,46 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
 
   /** The names of the other environments that its stores belong to. It reads no database. */
   public List<String> foreignEnvironments() {
-    return stores.environments().stream()
-        .flatMap(it -> it.foreign().stream())
-        .distinct()
-        .sorted()
-        .toList();
+    return environments().flatMap(it -> it.foreign().stream()).distinct().sorted().toList();
   }
 
   /** Makes every store this environment's. Call it {@link #asApplication}. */
   public void adoptEnvironment(String actor) {
-    stores.environments().forEach(StoreEnvironment::adopt);
+    environments().forEach(StoreEnvironment::adopt);
     LOG.info(
-        "The stores now belong to the environment '" + settings.environment() + "', by " + actor);
+        "The stores now belong to the environment '" + settings().environment() + "', by " + actor);
   }
 
   public AuditLog audit() {
-    return audit;
+    return new AuditLog(stores);
   }
 
   /** Which keys each durable store needs, sorted by its name. It reads no database. */
   public List<EncryptionStatus> encryption() {
-    return stores.encryption();
+    return stores.all().stream()
+        .filter(store -> store.messages().database().outlastsProcess())
+        .map(store -> store.messages().encryption(store.name()))
+        .toList();
   }
 
   public String appName() {
-    return appName;
+    return app.name();
   }
 
   public Clock clock() {
-    return clock;
+    return app.host().clock();
   }
 
   public ApplicationSettings settings() {
-    return settings;
+    return app.settings();
   }
 
   /** This application's folder in the data directory, made owner-only if it was not there. */
   public Path createFolder() {
     try {
-      return DataFolder.create(folder());
+      return DataFolder.create(app.folder());
     } catch (IOException e) {
-      throw new StoreUnavailableException(folder() + " cannot be made: " + e, e);
+      throw new StoreUnavailableException(app.folder() + " cannot be made: " + e, e);
     }
   }
 
@@ -264,22 +264,22 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
   public synchronized void add(String name, Map<String, String> given, String actor) {
     requireRunning();
     added.add(name, given, actor);
-    stores.startChores();
+    stores.startChores(definitions.defaultRetention());
   }
 
   /** Stops a notifier that was added, and forgets its settings. Its dead letters stay stored. */
   public synchronized void remove(String name, String actor) {
     requireRunning();
     noticeCatalog.requireInNoRoute(name);
-    added.remove(name, actor, settings.stopTimeout());
+    added.remove(name, actor, settings().stopTimeout());
   }
 
-  MessageStores stores() {
-    return stores;
+  private Stream<StoreEnvironment> environments() {
+    return running.all().stream().map(it -> it.store().environment()).distinct();
   }
 
   private void warnOfUnusedKeys() {
-    settings.unknown().forEach(LOG::warning);
+    settings().unknown().forEach(LOG::warning);
     List<String> names = running.names();
     String known = names.isEmpty() ? "there is none" : "those are " + String.join(", ", names);
     for (String key : definitions.strays(names)) {
@@ -287,10 +287,6 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
           "%s is not used: it belongs to no notifier whose Transport is set; %s"
               .formatted(Spelling.oneLine(key, 200), known));
     }
-  }
-
-  private Path folder() {
-    return settings.dataDir().resolve(appName);
   }
 
   private void requireRunning() {

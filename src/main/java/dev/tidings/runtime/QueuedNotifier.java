@@ -8,47 +8,33 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.MessageStatus;
 import dev.tidings.Notifier;
-import dev.tidings.engine.Engine;
 import dev.tidings.engine.Intake;
 import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.Submission;
-import dev.tidings.engine.thread.Scheduler;
-import dev.tidings.runtime.transaction.CallerTransaction;
+import dev.tidings.engine.store.Transaction;
 import dev.tidings.store.MessageStore;
 import dev.tidings.text.Spelling;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Hands a caller's messages to the engine, in the caller's transaction. */
-final class QueuedNotifier implements Notifier {
-  private final Engine engine;
-  private final MessageStore store;
-  private final BiFunction<Message, HeapBudget, Envelope> preparation;
-  private final CallerTransaction transaction;
-  private final Scheduler scheduler;
-
-  QueuedNotifier(
-      Engine engine,
-      MessageStore store,
-      BiFunction<Message, HeapBudget, Envelope> preparation,
-      CallerTransaction transaction,
-      Scheduler scheduler) {
-    this.engine = engine;
-    this.store = store;
-    this.preparation = preparation;
-    this.transaction = transaction;
-    this.scheduler = scheduler;
-  }
-
-  @Override
-  public String name() {
-    return engine.name();
+/**
+ * Hands a caller's messages to a notifier's engine. It looks that up at each call, so injecting one
+ * starts nothing. With a CDI proxy as its lookup it is serializable, as a field of a session-scoped
+ * bean or a stateful EJB must be.
+ */
+public record QueuedNotifier(String name, Lookup lookup, boolean joinsTransaction)
+    implements Notifier, Serializable {
+  /** Finds a notifier by its name. */
+  public interface Lookup {
+    RunningNotifier running(String name);
   }
 
   @Override
@@ -63,103 +49,103 @@ final class QueuedNotifier implements Notifier {
 
   @Override
   public List<String> sendAll(List<Message> messages) {
+    RunningNotifier notifier = running();
+    List<Envelope> envelopes = new ArrayList<>(messages.size());
     try (HeapBudget budget = new HeapBudget()) {
-      List<Envelope> envelopes = prepare(messages, budget);
-      return envelopes.isEmpty() ? List.of() : accept(envelopes, Duration.ZERO).orThrow();
+      for (Message message : messages) {
+        try {
+          envelopes.add(notifier.preparation().prepare(message, budget));
+        } catch (InvalidMessageException.TooLarge e) {
+          throw e;
+        } catch (InvalidMessageException e) {
+          throw new InvalidMessageException(
+              "Message %s of %s: %s"
+                  .formatted(envelopes.size() + 1, messages.size(), e.getMessage()));
+        }
+      }
+      return envelopes.isEmpty() ? List.of() : accept(notifier, envelopes, Duration.ZERO).orThrow();
     }
   }
 
   @Override
   public Fed feed(Stream<Message> messages) {
-    Intake intake = engine.intake();
-    Feed.Sink<Message, Envelope> sink =
-        new Feed.Sink<>() {
-          @Override
-          public Envelope prepare(Message message, HeapBudget budget) {
-            return preparation.apply(message, budget);
-          }
-
-          @Override
-          public int size(Envelope envelope) {
-            return envelope.message().size();
-          }
-
-          @Override
-          public boolean joins(List<Envelope> batch, Envelope next) {
-            return batch.size() < intake.feedBatch();
-          }
-
-          @Override
-          public boolean offer(List<Envelope> envelopes) {
-            return intake.feed(store.autoCommit(), Submission.of(name(), envelopes), any -> intake)
-                != null;
-          }
-        };
-    return new Feed<>("notifier '" + name() + "'", sink, scheduler).run(messages);
+    RunningNotifier notifier = running();
+    Intake intake = notifier.engine().intake();
+    MessageStore store = notifier.store().messages();
+    return new Feed<Message, Envelope>(
+            "notifier '" + name + "'",
+            (message, budget) -> {
+              Envelope it = notifier.preparation().prepare(message, budget);
+              return new Feed.Item<>(it, it.message().size(), 1, intake.feedBatch(), null);
+            },
+            batch ->
+                intake.feed(store.autoCommit(), Submission.of(name, batch), any -> intake) != null,
+            notifier.app().platform().scheduler())
+        .run(messages);
   }
 
   @Override
   public void report(List<Arrival> arrivals) {
-    engine.receipts().report(arrivals);
+    running().engine().receipts().report(arrivals);
   }
 
   @Override
   public Cancellation cancel(String id) {
-    return cancel(new Selector.ById(Spelling.trim(id), name()));
+    return cancel(new Selector.ById(Spelling.trim(id), name));
   }
 
   @Override
   public Cancellation cancelAbout(String about) {
-    return cancel(new Selector.ByMatter(Spelling.trim(about), name()));
+    return cancel(new Selector.ByMatter(Spelling.trim(about), name));
   }
 
   @Override
   public Notifier outsideTransaction() {
-    return new QueuedNotifier(engine, store, preparation, CallerTransaction.NONE, scheduler);
+    return new QueuedNotifier(name, lookup, false);
   }
 
   @Override
   public Optional<MessageStatus> status(String id) {
-    return engine.status(id);
+    return running().engine().status(id);
   }
 
   @Override
   public DeadLetters deadLetters() {
-    return engine.deadLetters();
+    return running().engine().deadLetters();
+  }
+
+  @Override
+  public String toString() {
+    return "Notifier " + name;
+  }
+
+  private RunningNotifier running() {
+    return lookup.running(name);
   }
 
   private Cancellation cancel(Selector selector) {
-    return transaction.join(store, it -> it.cancel(selector), () -> Cancellation.NONE);
+    return join(running(), it -> it.cancel(selector), () -> Cancellation.NONE);
   }
 
   private Intake.Answer acceptOne(Message message, Duration wait) {
+    RunningNotifier notifier = running();
     try (HeapBudget budget = new HeapBudget()) {
-      return accept(List.of(preparation.apply(message, budget)), wait);
+      return accept(notifier, List.of(notifier.preparation().prepare(message, budget)), wait);
     }
   }
 
-  private Intake.Answer accept(List<Envelope> envelopes, Duration wait) {
-    return transaction.join(
-        store,
-        it -> engine.intake().add(it, envelopes, wait),
+  private Intake.Answer accept(RunningNotifier notifier, List<Envelope> envelopes, Duration wait) {
+    return join(
+        notifier,
+        it -> notifier.engine().intake().add(it, envelopes, wait),
         () ->
             new Intake.Answer(
                 envelopes.stream().map(any -> UUID.randomUUID().toString()).toList(), null));
   }
 
-  private List<Envelope> prepare(List<Message> messages, HeapBudget budget) {
-    List<Envelope> envelopes = new ArrayList<>(messages.size());
-    for (Message message : messages) {
-      try {
-        envelopes.add(preparation.apply(message, budget));
-      } catch (InvalidMessageException.TooLarge e) {
-        throw e;
-      } catch (InvalidMessageException e) {
-        throw new InvalidMessageException(
-            "Message %s of %s: %s"
-                .formatted(envelopes.size() + 1, messages.size(), e.getMessage()));
-      }
-    }
-    return envelopes;
+  private <T> T join(RunningNotifier notifier, Function<Transaction, T> calls, Supplier<T> doomed) {
+    CallerTransaction transaction =
+        joinsTransaction ? notifier.app().transaction() : CallerTransaction.NONE;
+    return transaction.join(notifier.store().messages(), calls, doomed);
   }
 }

@@ -2,28 +2,31 @@ package dev.tidings.runtime;
 
 import dev.tidings.UnknownNotifierException;
 import dev.tidings.config.FallbackRules;
+import dev.tidings.config.LiveConfiguration;
 import dev.tidings.config.NotifierConfig;
 import dev.tidings.runtime.rotation.CredentialWatch;
 import dev.tidings.text.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** The notifiers that run now. Any thread may read it; one at a time may change it. */
 final class RunningNotifiers {
-  private final Map<String, RunningNotifier> byName = new ConcurrentHashMap<>();
-  private final NotifierFactory factory;
+  private final Map<String, RunningNotifier> byName = new ConcurrentSkipListMap<>();
+  private final Application app;
+  private final MessageStores stores;
   private final List<Watcher> watchers;
   private final CredentialWatch credentials;
 
-  RunningNotifiers(NotifierFactory factory, List<Watcher> watchers) {
-    this.factory = factory;
+  RunningNotifiers(Application app, MessageStores stores, List<Watcher> watchers) {
+    this.app = app;
+    this.stores = stores;
     this.watchers = watchers;
-    credentials = factory.credentialWatch();
+    LiveConfiguration live = app.settings().isOffline() ? null : app.host().liveConfiguration();
+    credentials = new CredentialWatch(app.platform().scheduler(), live);
   }
 
   RunningNotifier get(String name) {
@@ -45,11 +48,11 @@ final class RunningNotifiers {
 
   /** Sorted by name. */
   List<RunningNotifier> all() {
-    return byName.values().stream().sorted(Comparator.comparing(RunningNotifier::name)).toList();
+    return List.copyOf(byName.values());
   }
 
   List<String> names() {
-    return byName.keySet().stream().sorted().toList();
+    return List.copyOf(byName.keySet());
   }
 
   List<NotifierConfig> definitions() {
@@ -70,14 +73,14 @@ final class RunningNotifiers {
     try {
       for (NotifierConfig definition : FallbackRules.targetsFirst(together)) {
         if (!known.containsKey(definition.name())) {
-          RunningNotifier notifier = factory.make(definition);
+          RunningNotifier notifier = new RunningNotifier(definition, app, stores.open(definition));
           made.add(notifier);
           known.put(notifier.name(), notifier);
           definition.fallback().map(known::get).ifPresent(notifier::fallBackTo);
         }
       }
       whenSound.run();
-      made.forEach(notifier -> notifier.start(watchers, factory.applicationReady()));
+      made.forEach(notifier -> notifier.start(watchers));
     } catch (RuntimeException | LinkageError e) {
       RunningNotifier.stop(made, Duration.ZERO);
       throw e;

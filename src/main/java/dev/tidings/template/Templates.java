@@ -39,11 +39,6 @@ public final class Templates {
     this.folder = folder;
   }
 
-  /** Renders for a reader in the JVM's zone. */
-  public Message render(Message message) {
-    return render(message, ZoneId.systemDefault(), false, length -> {});
-  }
-
   /**
    * Fills the parts that the message lacks from its template, and clears the template's name. The
    * data stays. A message with no template comes back as it is.

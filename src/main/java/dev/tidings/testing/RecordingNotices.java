@@ -102,14 +102,11 @@ public final class RecordingNotices implements Notices {
       List<TestKit.Attempt> attempts = new ArrayList<>(kit.attempts());
       List<Step> steps = new ArrayList<>();
       for (Step step : planned) {
-        attempts.stream()
-            .filter(it -> isAt(it, step))
-            .findFirst()
-            .ifPresent(
-                it -> {
-                  attempts.remove(it);
-                  steps.add(shown(step, it.at(), recorded.telling()));
-                });
+        Optional<TestKit.Attempt> made = attempts.stream().filter(it -> isAt(it, step)).findFirst();
+        if (made.isPresent()) {
+          attempts.remove(made.get());
+          steps.add(shown(step, made.get().at(), recorded.telling()));
+        }
       }
       return steps;
     }
@@ -118,13 +115,10 @@ public final class RecordingNotices implements Notices {
   @Override
   public synchronized Told tell(Telling telling) {
     TestKit.Builder routed = setUps.get(telling.name());
+    TestKit.Builder setUp =
+        routed != null ? routed : setUp(telling.name(), Map.of("Route", ANYWHERE));
     TestKit queue =
-        queues.computeIfAbsent(
-            telling.name(),
-            name ->
-                TestKit.paused(
-                    (routed != null ? routed : setUp(name, Map.of("Route", ANYWHERE)))
-                        .at(clock.instant())));
+        queues.computeIfAbsent(telling.name(), any -> TestKit.paused(setUp.at(clock.instant())));
     Stream<Person> reachable =
         telling.people().stream().map(it -> Person.of(it.id()).at(ANYWHERE, ANYWHERE).build());
     Told answer =
@@ -179,7 +173,7 @@ public final class RecordingNotices implements Notices {
   }
 
   private TestKit now(TestKit queue) {
-    queue.host.advanceTo(clock.instant());
+    queue.time.advanceTo(clock.instant());
     return queue;
   }
 
@@ -197,7 +191,7 @@ public final class RecordingNotices implements Notices {
     if (setUp == null) {
       throw new IllegalStateException("Give the notice '" + telling.name() + "' a route first");
     }
-    return new TestKit(false, setUp.at(at));
+    return TestKit.bare(setUp.at(at));
   }
 
   private static boolean isAt(TestKit.Attempt attempt, Step step) {

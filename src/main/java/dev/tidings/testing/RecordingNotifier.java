@@ -11,15 +11,24 @@ import dev.tidings.MessageStatus;
 import dev.tidings.Notifier;
 import dev.tidings.QueueFullException;
 import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.store.AttemptReport;
+import dev.tidings.engine.store.Claim;
+import dev.tidings.engine.store.Claimed;
+import dev.tidings.engine.store.MessageQueue;
+import dev.tidings.engine.store.Settlement;
+import dev.tidings.engine.store.WindowReport;
 import dev.tidings.runtime.Feed;
-import dev.tidings.runtime.SimulatedHost;
+import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.spi.Endpoints;
+import dev.tidings.spi.Progress;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +52,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordingNotifier implements Notifier {
   private final String name;
   private final Map<String, Message> accepted = new LinkedHashMap<>();
-  private SimulatedHost real;
+  private TestKit real;
   private int maxQueueSize = 10_000;
   private @Nullable Endpoints endpoints;
   private boolean full;
@@ -66,7 +76,7 @@ public final class RecordingNotifier implements Notifier {
         History.class,
         (proxy, method, arguments) -> {
           History history =
-              SimulatedHost.historyOf(all.stream().map(RecordingNotifier::available).toList());
+              NotifierRegistry.historyOf(all.stream().map(RecordingNotifier::available).toList());
           Object result = invoke(history, method, arguments);
           all.forEach(RecordingNotifier::roomChanged);
           return result;
@@ -99,7 +109,10 @@ public final class RecordingNotifier implements Notifier {
 
   /** Sets how many messages may be queued at once; 10000 at first. */
   public synchronized RecordingNotifier maxQueueSize(int maxQueueSize) {
-    real.set(name, "MaxQueueSize", maxQueueSize);
+    real.registry
+        .running(name)
+        .engine()
+        .set(Map.of("MaxQueueSize", Integer.toString(maxQueueSize)), "the test");
     this.maxQueueSize = maxQueueSize;
     roomChanged();
     return this;
@@ -115,14 +128,15 @@ public final class RecordingNotifier implements Notifier {
 
   /** Ends the message that one handler would send next as delivered; empty if none is queued. */
   public synchronized Optional<Message> deliverNext() {
-    Optional<String> id;
-    do {
-      id = real.end(name, any -> true, it -> TestKit.refusal(endpoints, message(it).orElseThrow()));
-      roomChanged();
-    } while (id.flatMap(real.registry().get(name)::status)
-        .filter(it -> it.state() == MessageState.DEAD)
-        .isPresent());
-    return id.flatMap(this::message);
+    while (true) {
+      Optional<String> id =
+          end(any -> true, it -> TestKit.refusal(endpoints, message(it).orElseThrow()));
+      if (id.flatMap(real.registry.get(name)::status)
+          .filter(it -> it.state() == MessageState.DEAD)
+          .isEmpty()) {
+        return id.flatMap(this::message);
+      }
+    }
   }
 
   /**
@@ -143,11 +157,10 @@ public final class RecordingNotifier implements Notifier {
    */
   public synchronized void fail(String id, String cause) {
     Objects.requireNonNull(cause, "cause");
-    if (real.end(name, id::equals, any -> cause).isEmpty()) {
+    if (end(id::equals, any -> cause).isEmpty()) {
       throw new IllegalArgumentException(
           "No queued message has the id " + id + ", or it still waits for its turn under inOrder");
     }
-    roomChanged();
   }
 
   /** Forgets all messages, keys, dead letters and history. */
@@ -246,24 +259,58 @@ public final class RecordingNotifier implements Notifier {
         });
   }
 
+  /**
+   * Takes the place of the paused handlers, and ends the first due message that is picked.
+   *
+   * @param causes says, of its id, why it becomes a dead letter; null to deliver it
+   */
+  private Optional<String> end(
+      Predicate<String> picked, Function<String, @Nullable String> causes) {
+    MessageQueue queue = real.registry.running(name).queue();
+    Deque<WindowReport> reports = new ArrayDeque<>();
+    try {
+      while (queue.claim(1, 0) instanceof Claim.Window window) {
+        Claimed next = window.messages().get(0);
+        Settlement end = new Settlement.Released(next, AttemptReport.NONE);
+        try {
+          if (picked.test(next.id())) {
+            String cause = causes.apply(next.id());
+            AttemptReport report = new AttemptReport(Progress.NONE, cause == null ? "" : cause);
+            end =
+                cause == null
+                    ? new Settlement.Delivered(next, next.attempts() + 1, report)
+                    : new Settlement.Dead(next, next.attempts() + 1, cause, report);
+            return Optional.of(next.id());
+          }
+        } finally {
+          reports.push(new WindowReport(window, List.of(end)));
+        }
+      }
+      return Optional.empty();
+    } finally {
+      queue.record(List.copyOf(reports));
+      roomChanged();
+    }
+  }
+
   private synchronized <T> T call(Function<Notifier, T> call) {
-    var running = available().registry().running(name);
+    var running = available().running(name);
     Supplier<T> work = () -> call.apply(running.sender());
     T result = full ? running.engine().intake().whileFull(work) : work.get();
     roomChanged();
     return result;
   }
 
-  private synchronized SimulatedHost available() {
+  private synchronized NotifierRegistry available() {
     if (unavailable) {
       throw new StoreUnavailableException("Notifier '" + name + "' was made unavailable");
     }
-    return real;
+    return real.registry;
   }
 
   /** Lets a replay job and waiting senders go on. */
   private synchronized void roomChanged() {
-    real.advanceTo(Instant.now());
+    real.time.advanceTo(Instant.now());
     notifyAll();
   }
 
@@ -283,8 +330,8 @@ public final class RecordingNotifier implements Notifier {
     }
   }
 
-  private static SimulatedHost start(String name) {
-    return TestKit.paused(TestKit.builder().set("notifier." + name + ".Transport", "inbox")).host;
+  private static TestKit start(String name) {
+    return TestKit.paused(TestKit.builder().set("notifier." + name + ".Transport", "inbox"));
   }
 
   private static Message timeless(Message message) {

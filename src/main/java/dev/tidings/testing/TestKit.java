@@ -6,12 +6,17 @@ import dev.tidings.Notice;
 import dev.tidings.Notices;
 import dev.tidings.NotifierEvent;
 import dev.tidings.Notifiers;
-import dev.tidings.runtime.SimulatedHost;
+import dev.tidings.config.Configuration;
+import dev.tidings.config.TransportCatalog;
+import dev.tidings.runtime.Host;
+import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Endpoints;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.TransportFactory;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -19,6 +24,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import org.eclipse.microprofile.config.Config;
+import org.eclipse.microprofile.config.spi.ConfigProviderResolver;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,23 +36,47 @@ import org.jspecify.annotations.Nullable;
  * thread, file or transaction, and is for one thread.
  */
 public final class TestKit implements AutoCloseable {
-  final SimulatedHost host;
+  /** For a kit with no application: every template is there, and none is translated. */
+  private static final ClassLoader ANY_TEMPLATE =
+      new ClassLoader(null) {
+        @Override
+        public @Nullable InputStream getResourceAsStream(String name) {
+          return name.endsWith(".txt") ? new ByteArrayInputStream(new byte[] {'-'}) : null;
+        }
+      };
+
+  final NotifierRegistry registry;
+  final SimulatedTime time;
+  private final Map<String, Endpoints> endpoints;
+  private final List<NotifierEvent> events = new ArrayList<>();
   private final Map<String, Outcome> answers = new HashMap<>();
   private final List<Attempt> attempts = new ArrayList<>();
 
   /** One call of a receiver, with the message as it is rendered and normalised. */
   public record Attempt(String id, String notifier, Instant at, Message message, Outcome outcome) {}
 
-  TestKit(boolean application, Builder it) {
-    host =
-        new SimulatedHost(
-            application,
-            it.settings,
-            it.transports,
-            Map.copyOf(it.endpoints),
-            it.notices,
-            it.start,
-            notifier -> delivery -> receive(notifier, delivery));
+  private TestKit(
+      Builder setUp,
+      Function<Map<String, String>, Configuration> configuration,
+      ClassLoader templates) {
+    Map<String, String> keys = new HashMap<>(setUp.settings);
+    List.of("EncryptionKey", "AdminToken", "SendToken")
+        .forEach(it -> keys.put("tidings." + it, ""));
+    keys.put("tidings.OnlyTo", "none");
+    // It is never made, and so no real store is found in it.
+    keys.put("tidings.DataDir", "tidings-" + UUID.randomUUID());
+    TransportCatalog catalog = TransportCatalog.builtIn();
+    for (Map.Entry<String, TransportFactory> it : setUp.transports.entrySet()) {
+      catalog = catalog.withFactory(it.getKey(), it.getValue());
+    }
+    time = new SimulatedTime(setUp.start);
+    endpoints = Map.copyOf(setUp.endpoints);
+    Host host = new SimulatedHost(time, templates, endpoints, this::receive, events);
+    registry = new NotifierRegistry(configuration.apply(keys), catalog, host);
+    setUp.notices.forEach(registry.noticeCatalog()::declare);
+    registry.start();
+    // So that no message waits for others.
+    registry.running().forEach(it -> it.engine().set(Map.of("MessageWindow", "1"), "the test"));
   }
 
   /**
@@ -55,10 +88,15 @@ public final class TestKit implements AutoCloseable {
     return builder().load(notices);
   }
 
-  /** One with no configuration but this, whose messages stay queued. */
+  /** One with no configuration but this. */
+  static TestKit bare(Builder setUp) {
+    return new TestKit(setUp, Configuration::of, ANY_TEMPLATE);
+  }
+
+  /** The same, whose messages stay queued. */
   static TestKit paused(Builder setUp) {
-    TestKit kit = new TestKit(false, setUp);
-    kit.host.registry().running().forEach(it -> it.engine().pause("the test"));
+    TestKit kit = bare(setUp);
+    kit.registry.running().forEach(it -> it.engine().pause("the test"));
     return kit;
   }
 
@@ -68,20 +106,20 @@ public final class TestKit implements AutoCloseable {
   }
 
   public Notifiers notifiers() {
-    return host.registry();
+    return registry;
   }
 
   public Notices notices() {
-    return host.registry().notices();
+    return registry.notices();
   }
 
   public History history() {
-    return host.registry().history();
+    return registry.history();
   }
 
   /** The engine's time, which moves only by {@link #advance}. */
   public InstantSource clock() {
-    return () -> Instant.ofEpochMilli(host.clock().millis());
+    return () -> Instant.ofEpochMilli(time.millis());
   }
 
   /** Moves the clock, and makes each attempt at the time when it falls due. */
@@ -89,7 +127,7 @@ public final class TestKit implements AutoCloseable {
     if (time.isNegative()) {
       throw new IllegalArgumentException("The clock cannot go back, as by " + time);
     }
-    host.advanceTo(clock().instant().plus(time));
+    this.time.advanceTo(clock().instant().plus(time));
   }
 
   /** Has a notifier's receiver give this answer from now on. At first all deliver. */
@@ -115,13 +153,13 @@ public final class TestKit implements AutoCloseable {
   /** Sends what is due, and lists the events that CDI observers would have had so far. */
   public List<NotifierEvent> events() {
     advance(Duration.ZERO);
-    return List.copyOf(host.events);
+    return List.copyOf(events);
   }
 
   /** Frees the memory of its stores. */
   @Override
   public void close() {
-    host.close();
+    registry.closeStores();
   }
 
   /** Why the endpoints would make a dead letter of it; null if they would not. */
@@ -140,7 +178,7 @@ public final class TestKit implements AutoCloseable {
   }
 
   private Outcome receive(String notifier, Delivery delivery) {
-    String refusal = refusal(host.endpoints().get(notifier), delivery.message());
+    String refusal = refusal(endpoints.get(notifier), delivery.message());
     Outcome outcome =
         refusal == null
             ? answers.getOrDefault(notifier, Outcome.delivered())
@@ -190,7 +228,13 @@ public final class TestKit implements AutoCloseable {
     /** As {@link TestKit#load}. */
     public TestKit load(Class<?>... notices) {
       this.notices = List.of(notices);
-      return new TestKit(true, this);
+      Config config =
+          ConfigProviderResolver.instance()
+              .getBuilder()
+              .addDefaultSources()
+              .addDiscoveredSources()
+              .build();
+      return new TestKit(this, keys -> Configuration.from(config, keys), Host.contextLoader());
     }
   }
 }

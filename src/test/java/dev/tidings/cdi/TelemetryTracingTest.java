@@ -6,10 +6,10 @@ import static org.awaitility.Awaitility.await;
 import dev.tidings.Message;
 import dev.tidings.Notifier;
 import dev.tidings.runtime.Deployments;
+import dev.tidings.runtime.Host;
 import dev.tidings.runtime.PlainHost;
-import dev.tidings.runtime.host.Host;
-import dev.tidings.runtime.host.Tracing;
 import dev.tidings.spi.Outcome;
+import dev.tidings.spi.Transport;
 import io.opentelemetry.api.OpenTelemetry;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanContext;
@@ -18,6 +18,7 @@ import io.opentelemetry.api.trace.TraceState;
 import io.opentelemetry.context.Scope;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,11 +28,17 @@ class TelemetryTracingTest {
 
   @Test
   void everyAttemptRunsInTheSendersTraceAndTheNextMessageDoesNot(@TempDir Path dataDir) {
+    TelemetryTracing tracing = new TelemetryTracing(OpenTelemetry.noop());
     Host host =
         new PlainHost() {
           @Override
-          public Tracing tracing() {
-            return new TelemetryTracing(OpenTelemetry.noop());
+          public Map<String, String> currentTrace() {
+            return tracing.capture();
+          }
+
+          @Override
+          public Transport around(String notifier, Transport transport) {
+            return tracing.around(notifier, transport);
           }
         };
     List<String> traces = new CopyOnWriteArrayList<>();

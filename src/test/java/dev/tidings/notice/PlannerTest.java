@@ -188,10 +188,8 @@ class PlannerTest {
     assertThat(Planner.plan("n", settings, ann.build(), NOON, (a, b) -> true))
         .extracting(
             it -> Duration.between(NOON, it.at()).toHours(),
-            it -> Duration.between(NOON, it.expiresAt()).toHours(),
-            PlannedMessage::held)
-        .containsExactly(
-            tuple(0L, 3L, false), tuple(8L, 10L, true), tuple(8L, 10L, true), tuple(9L, 10L, true));
+            it -> Duration.between(NOON, it.expiresAt()).toHours())
+        .containsExactly(tuple(0L, 3L), tuple(8L, 10L), tuple(8L, 10L), tuple(9L, 10L));
   }
 
   @Test

@@ -10,7 +10,6 @@ import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.PostgresServer;
 import dev.tidings.spi.Outcome;
 import java.io.IOException;

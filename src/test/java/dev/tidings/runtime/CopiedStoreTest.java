@@ -9,7 +9,6 @@ import dev.tidings.LimitExceededException;
 import dev.tidings.Message;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.Engine;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.PostgresServer;
 import dev.tidings.store.Together;
 import java.io.IOException;

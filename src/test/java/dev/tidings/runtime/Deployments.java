@@ -5,7 +5,6 @@ import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Step;
 import dev.tidings.engine.thread.Worker;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.store.sql.FormatTwoContract;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -17,7 +17,6 @@ import dev.tidings.config.Configuration;
 import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.store.EncryptionStatus;
 import dev.tidings.engine.store.EncryptionStatus.State;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.PostgresServer;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;

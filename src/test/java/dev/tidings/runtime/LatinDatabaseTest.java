@@ -14,7 +14,6 @@ import dev.tidings.Notifier;
 import dev.tidings.Person;
 import dev.tidings.Telling;
 import dev.tidings.engine.store.AuditEntry;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.DatabaseServer;
 import dev.tidings.servers.MariaDbServer;
 import dev.tidings.servers.PostgresServer;

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.tidings.engine.thread.Step;
 import dev.tidings.engine.thread.ThreadWorker;
 import dev.tidings.engine.thread.Worker;
-import dev.tidings.runtime.host.ApplicationThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;

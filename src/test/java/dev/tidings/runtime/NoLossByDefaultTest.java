@@ -176,4 +176,21 @@ class NoLossByDefaultTest extends SimulatedApplication {
     assertThat(letters.list(null, 9).items()).extracting(DeadLetter::id).containsExactly(other);
     assertThat(letters.job().orElseThrow().filter().person()).isEqualTo("***");
   }
+
+  @Test
+  void aFloodOfNoticesThatReachNobodyIsLoggedOnceAndThenCounted() {
+    start("notice.code.Route=sms");
+    for (int i = 0; i < 20; i++) {
+      app.notices()
+          .tell(Telling.of("code", Map.of()).to(Person.of("p" + i).at("sms", "a\nb").build()));
+    }
+    time.advance(11_000);
+
+    assertThat(apps.log)
+        .filteredOn(it -> it.contains("reaches 0 of 1"))
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("and 18 more");
+  }
 }

@@ -10,7 +10,6 @@ import dev.tidings.MessageState;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.UnknownNotifierException;
 import dev.tidings.engine.stats.Count;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;

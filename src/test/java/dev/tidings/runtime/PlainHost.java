@@ -2,7 +2,6 @@ package dev.tidings.runtime;
 
 import dev.tidings.engine.Heard;
 import dev.tidings.engine.event.EventObservers;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.Endpoints;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;

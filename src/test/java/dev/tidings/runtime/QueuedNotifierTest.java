@@ -10,7 +10,6 @@ import dev.tidings.Message;
 import dev.tidings.Notifier;
 import dev.tidings.QueueFullException;
 import dev.tidings.engine.Engine;
-import dev.tidings.runtime.host.Host;
 import jakarta.transaction.Status;
 import jakarta.transaction.Synchronization;
 import jakarta.transaction.TransactionSynchronizationRegistry;

@@ -10,7 +10,6 @@ import dev.tidings.Notifier;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.stats.Count;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.PostgresServer;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;

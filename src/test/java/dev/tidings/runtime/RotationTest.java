@@ -8,7 +8,6 @@ import dev.tidings.MessageState;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.config.TransportCatalog;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Setting;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.servers.PostgresServer;
 import java.io.IOException;
 import java.nio.file.Files;

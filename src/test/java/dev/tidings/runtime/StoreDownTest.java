@@ -9,7 +9,6 @@ import dev.tidings.HistoryEntry;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.StoreUnavailableException;
-import dev.tidings.runtime.host.Host;
 import dev.tidings.spi.Outcome;
 import java.nio.file.Path;
 import javax.sql.DataSource;

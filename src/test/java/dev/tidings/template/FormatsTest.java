@@ -175,8 +175,9 @@ class FormatsTest {
     Files.writeString(folder.resolve("body_de.txt"), "Bis {{day | date \"MMMM\"}}");
 
     Message filled =
-        new Templates(getClass().getClassLoader(), folder, Locale.ENGLISH)
-            .render(withData().locale(Locale.GERMANY).build());
+        TemplatesTest.render(
+            new Templates(getClass().getClassLoader(), folder, Locale.ENGLISH),
+            withData().locale(Locale.GERMANY).build());
 
     assertThat(List.of(filled.subject(), filled.text()))
         .containsExactly("By December", "Bis Dezember");

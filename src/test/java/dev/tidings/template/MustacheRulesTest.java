@@ -60,8 +60,8 @@ class MustacheRulesTest {
             .build();
 
     assertThat(
-            new Templates(getClass().getClassLoader(), folder, Locale.ENGLISH)
-                .render(message)
+            TemplatesTest.render(
+                    new Templates(getClass().getClassLoader(), folder, Locale.ENGLISH), message)
                 .html())
         .isEqualTo(expected);
   }

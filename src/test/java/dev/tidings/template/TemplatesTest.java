@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -59,21 +60,21 @@ class TemplatesTest {
   @Test
   void fillsWhatTheMessageLacksFromTheClassPath() {
     Templates packedOnly = new Templates(getClass().getClassLoader(), null, Locale.ENGLISH);
-    Message filled = packedOnly.render(named("packed").build());
+    Message filled = render(packedOnly, named("packed").build());
 
     assertThat(filled.subject()).isEqualTo("Signed, Ann");
     assertThat(filled.text()).isEqualTo("From the class path, Ann.");
     assertThat(filled.template()).isNull();
-    assertThat(packedOnly.render(filled)).isSameAs(filled);
-    assertThat(packedOnly.render(named("packed").subject("Own").build()).subject())
+    assertThat(render(packedOnly, filled)).isSameAs(filled);
+    assertThat(render(packedOnly, named("packed").subject("Own").build()).subject())
         .isEqualTo("Own");
   }
 
   @Test
   void anEmptyPartIsFilledToo() {
-    Message filled = templates.render(named("packed").subject("").text("").build());
+    Message filled = render(templates, named("packed").subject("").text("").build());
 
-    assertThat(filled).isEqualTo(templates.render(named("packed").build()));
+    assertThat(filled).isEqualTo(render(templates, named("packed").build()));
   }
 
   @Test
@@ -83,7 +84,7 @@ class TemplatesTest {
     write("t.txt", "\uFEFFHello\r\n{{> brand}}\r\nBye\r\n");
     write("brand.txt", "\uFEFFBank\r\n");
 
-    Message filled = templates.render(named("t").build());
+    Message filled = render(templates, named("t").build());
 
     assertThat(filled.subject()).isEqualTo("Bank: signed");
     assertThat(filled.text()).isEqualTo("Hello\nBank\nBye");
@@ -126,7 +127,7 @@ class TemplatesTest {
   void textAndHtmlAreNeverInDifferentLanguages() throws IOException {
     write("t.html", "Hello");
     write("t_de.txt", "Hallo");
-    assertThat(templates.render(named("t").locale(Locale.GERMAN).build()).html()).isNull();
+    assertThat(render(templates, named("t").locale(Locale.GERMAN).build()).html()).isNull();
   }
 
   @Test
@@ -137,7 +138,7 @@ class TemplatesTest {
     Random random = new Random(1);
     for (int i = 0; i < 100; i++) {
       String value = String.join("", random.ints(8, 0, 8).mapToObj(n -> pieces[n]).toList());
-      Message filled = templates.render(named("t").data("v", value).build());
+      Message filled = render(templates, named("t").data("v", value).build());
       assertThat(filled.text()).isEqualTo(value);
       assertThat(filled.html()).doesNotContain("Ann").doesNotContainPattern("[<>\"']|&(?!#?\\w+;)");
     }
@@ -205,14 +206,14 @@ class TemplatesTest {
   void subjectComesOutOnOneLine(String gap) {
     Message message = named("packed").data("name", "A" + gap + "Bcc: b@x.test" + gap).build();
 
-    assertThat(templates.render(message).subject()).isEqualTo("Signed, A Bcc: b@x.test");
+    assertThat(render(templates, message).subject()).isEqualTo("Signed, A Bcc: b@x.test");
   }
 
   @Test
   void linkKeepsItsQueryReadable() throws IOException {
     write("t.html", "<a href=\"{{url}}\">");
 
-    assertThat(templates.render(named("t").data("url", "/p?a=1&b=2").build()).html())
+    assertThat(render(templates, named("t").data("url", "/p?a=1&b=2").build()).html())
         .isEqualTo("<a href=\"/p?a=1&amp;b=2\">");
   }
 
@@ -495,7 +496,7 @@ class TemplatesTest {
   }
 
   private String text(Message.Builder message) {
-    return templates.render(message.build()).text();
+    return render(templates, message.build()).text();
   }
 
   private void assertRefused(Message.Builder message, String error) {
@@ -509,5 +510,9 @@ class TemplatesTest {
     Path path = root.resolve("templates").resolve(file).normalize();
     Files.createDirectories(path.getParent());
     return Files.writeString(path, text);
+  }
+
+  static Message render(Templates templates, Message message) {
+    return templates.render(message, ZoneId.systemDefault(), false, length -> {});
   }
 }

@@ -41,7 +41,7 @@ public final class RotatingTransport implements Transport {
   }
 
   /** It is of no use until it has been given a transport to {@link #use}. */
-  public RotatingTransport(NotifierLog log) {
+  RotatingTransport(NotifierLog log) {
     this.log = log;
   }
 

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * time may follow them; any may read.
  */
 public final class Rotation {
+  private static final int MAX_REPLACED_SECRETS = 100;
+
+  private final List<String> secrets = new CopyOnWriteArrayList<>();
   private final NotifierLog log;
   private final RotatingTransport transport;
   private final Function<Settings, Transport> opener;
@@ -31,19 +35,29 @@ public final class Rotation {
   private @Nullable Object versionRead;
   private @Nullable String configurationProblem;
 
-  /** Opens the first transport, with the {@code opener} of all the later ones. */
-  public Rotation(
-      NotifierConfig definition,
-      RotatingTransport transport,
-      Function<Settings, Transport> opener) {
+  /** Opens nothing yet. */
+  public Rotation(NotifierConfig definition, Function<Settings, Transport> opener) {
     this.definition = definition;
-    this.transport = transport;
     this.opener = opener;
     log = new NotifierLog(definition.name());
+    transport = new RotatingTransport(log);
     inUse = new Credentials(definition);
     wanted = inUse;
     filesInUse = inUse.fileVersions(new HashMap<>());
-    transport.use(opener.apply(inUse.values()));
+  }
+
+  /** Opens the first transport. */
+  public void open() {
+    transport.use(openWanted());
+  }
+
+  public RotatingTransport transport() {
+    return transport;
+  }
+
+  /** A live view of the secrets, and of the last that they replaced, which may still be valid. */
+  public List<String> secrets() {
+    return secrets;
   }
 
   /** The notifier, with the transport's settings that are in use. */
@@ -51,8 +65,9 @@ public final class Rotation {
     return definition;
   }
 
+  /** Why a changed secret or file is not in use; empty while there is none such. */
   public Optional<String> problem() {
-    return Optional.ofNullable(problem);
+    return Optional.ofNullable(problem).or(transport::rotationProblem);
   }
 
   boolean hasCredentials() {
@@ -93,7 +108,7 @@ public final class Rotation {
     List<String> files = wanted.fileVersions(filesRead);
     try {
       if (transport.isHeld() || !files.equals(filesInUse) || !wanted.sameAs(inUse)) {
-        if (!transport.replace(() -> opener.apply(wanted.values()))) {
+        if (!transport.replace(this::openWanted)) {
           return true;
         }
         definition = definition.withTransportSettings(wanted.values());
@@ -109,6 +124,14 @@ public final class Rotation {
     }
     transport.closeReplaced();
     return false;
+  }
+
+  private Transport openWanted() {
+    List<String> newest = wanted.values().hidden();
+    newest.stream().filter(text -> !secrets.contains(text)).forEach(secrets::add);
+    List<String> replaced = secrets.stream().filter(text -> !newest.contains(text)).toList();
+    secrets.removeAll(replaced.subList(0, Math.max(0, replaced.size() - MAX_REPLACED_SECRETS)));
+    return opener.apply(wanted.values());
   }
 
   private void report(@Nullable String now) {

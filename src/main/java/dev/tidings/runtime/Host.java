@@ -1,4 +1,4 @@
-package dev.tidings.runtime.host;
+package dev.tidings.runtime;
 
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.engine.event.EventObservers;
@@ -12,9 +12,10 @@ import dev.tidings.store.sql.Transactions;
 import jakarta.transaction.TransactionSynchronizationRegistry;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -67,14 +68,21 @@ public interface Host {
     return null;
   }
 
-  default Tracing tracing() {
-    return Tracing.NONE;
+  /** This thread's trace context as W3C headers; empty if it has none. */
+  default Map<String, String> currentTrace() {
+    return Map.of();
+  }
+
+  /** The transport that a notifier's attempts call, with what this host puts around each. */
+  default Transport around(String notifier, Transport transport) {
+    return transport;
   }
 
   EventObservers observers();
 
-  default ApplicationLife life() {
-    return ApplicationLife.RUNNING;
+  /** Completes once the application's own code can be called. */
+  default CompletionStage<?> ready() {
+    return CompletableFuture.completedStage(true);
   }
 
   /** The application's endpoints, by the name of their notifier. */
@@ -89,12 +97,16 @@ public interface Host {
 
   /** What finds the templates. */
   default ClassLoader templates() {
+    return contextLoader();
+  }
+
+  static ClassLoader contextLoader() {
     return Objects.requireNonNullElse(
         Thread.currentThread().getContextClassLoader(), Host.class.getClassLoader());
   }
 
-  /** Each notifier's receiver in the test kit, which has no files, threads or jitter; else null. */
-  default @Nullable Function<String, Transport> testReceivers() {
-    return null;
+  /** The test kit has no files, threads or jitter, and ignores {@code tidings.OnlyTo}. */
+  default boolean isTestKit() {
+    return false;
   }
 }

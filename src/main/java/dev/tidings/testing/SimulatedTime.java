@@ -1,4 +1,4 @@
-package dev.tidings.runtime;
+package dev.tidings.testing;
 
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.engine.thread.Scheduler;
@@ -25,7 +25,8 @@ final class SimulatedTime implements Clock, Scheduler {
     now = new AtomicLong(start.toEpochMilli());
   }
 
-  void advanceTo(long end) {
+  void advanceTo(Instant time) {
+    long end = time.toEpochMilli();
     for (long wait = settle(); millis() < end; wait = settle()) {
       now.addAndGet(Math.min(wait, end - millis()));
     }

@@ -1,8 +1,8 @@
-package dev.tidings.runtime.transaction;
+package dev.tidings.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tidings.runtime.transaction.Enlistment.Standing;
+import dev.tidings.runtime.Enlistment.Standing;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.TransactionPhase;
 import jakarta.transaction.Status;

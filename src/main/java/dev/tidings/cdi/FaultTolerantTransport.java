@@ -1,4 +1,4 @@
-package dev.tidings.runtime;
+package dev.tidings.cdi;
 
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.ForwardingTransport;
@@ -18,12 +18,8 @@ final class FaultTolerantTransport extends ForwardingTransport {
 
   private static final Outcome BULKHEAD_FULL = Outcome.throttled(Duration.ofMillis(100));
 
-  private FaultTolerantTransport(Transport next) {
+  FaultTolerantTransport(Transport next) {
     super(next);
-  }
-
-  static Transport around(Transport transport) {
-    return new FaultTolerantTransport(transport);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.tidings.runtime.transaction;
+package dev.tidings.runtime;
 
 import dev.tidings.engine.store.CallRefusedException;
 import dev.tidings.engine.store.Transaction;
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param transactions null where callers have none, or are to be kept out of theirs
  */
-public record CallerTransaction(@Nullable TransactionSynchronizationRegistry transactions) {
-  public static final CallerTransaction NONE = new CallerTransaction(null);
+record CallerTransaction(@Nullable TransactionSynchronizationRegistry transactions) {
+  static final CallerTransaction NONE = new CallerTransaction(null);
 
   /**
    * Makes calls of a store that take effect with this transaction, or at once if there is none.
@@ -23,7 +23,7 @@ public record CallerTransaction(@Nullable TransactionSynchronizationRegistry tra
    * @param doomed gives the result in a transaction that can only roll back, with which a server
    *     would not let us register
    */
-  public <T> T join(MessageStore store, Function<Transaction, T> calls, Supplier<T> doomed) {
+  <T> T join(MessageStore store, Function<Transaction, T> calls, Supplier<T> doomed) {
     try {
       return switch (transactions == null
           ? Enlistment.Standing.NONE

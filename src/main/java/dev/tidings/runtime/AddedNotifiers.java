@@ -5,25 +5,29 @@ import dev.tidings.config.NotifierConfig;
 import dev.tidings.config.NotifierConfigs;
 import dev.tidings.engine.log.NotifierLog;
 import dev.tidings.spi.InvalidSettingException;
+import dev.tidings.store.file.SettingsFile;
 import dev.tidings.text.Spelling;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Adds and removes notifiers at run time, and brings them back at a start. Not thread-safe. */
-final class RuntimeNotifiers {
+final class AddedNotifiers {
   private static final int MAX_ADDED = 100;
 
   private final NotifierConfigs definitions;
   private final RunningNotifiers running;
-  private final RuntimeNotifierFile file;
 
-  RuntimeNotifiers(
-      NotifierConfigs definitions, RunningNotifiers running, RuntimeNotifierFile file) {
+  /** Has the settings that they were added with, as {@code <notifier>.<setting>}. */
+  private final Path path;
+
+  AddedNotifiers(NotifierConfigs definitions, RunningNotifiers running, Path folder) {
     this.definitions = definitions;
     this.running = running;
-    this.file = file;
+    path = folder.resolve("added-notifiers.properties");
   }
 
   void add(String name, Map<String, String> given, String actor) {
@@ -39,14 +43,14 @@ final class RuntimeNotifiers {
     Map<String, String> kept = new HashMap<>(given);
     kept.keySet().removeIf(key -> Spelling.fold(key).equals("transport"));
     kept.put(NotifierConfig.TRANSPORT.name(), definition.transport());
-    running.launch(List.of(definition), () -> file.write(name, kept));
+    running.launch(List.of(definition), () -> save(name, kept));
     new NotifierLog(name).info("added by " + actor + " with " + definition.settings());
   }
 
   /** Also forgets one that could not be restored. */
   void remove(String name, String actor, Duration stopTimeout) {
     String details = "";
-    if (running.has(name) || !file.read().containsKey(name)) {
+    if (running.has(name) || !saved().containsKey(name)) {
       RunningNotifier notifier = running.get(name);
       close(notifier);
       try {
@@ -59,17 +63,17 @@ final class RuntimeNotifiers {
           "; it had %s. Dead letters left in its store: %s"
               .formatted(notifier.definition().settings(), notifier.engine().deadLetterCount());
     }
-    file.write(name, Map.of());
+    save(name, Map.of());
     new NotifierLog(name).info("removed by " + actor + details);
   }
 
   /** One that no longer fits does not fail the start, or nobody could reach it to remove it. */
   void restore() {
-    Map<String, Map<String, String>> waiting = file.read();
+    Map<String, Map<String, String>> waiting = saved();
     for (String configured : running.names()) {
       if (waiting.remove(configured) != null) {
         new NotifierLog(configured)
-            .warning("it is configured now, so its settings in " + file.path() + " are not used");
+            .warning("it is configured now, so its settings in " + path + " are not used");
       }
     }
     Map<String, RuntimeException> refusals = new HashMap<>();
@@ -104,7 +108,7 @@ final class RuntimeNotifiers {
     try {
       NotifierConfigs.refuseEmbeddedSecrets(definition, given);
     } catch (InvalidSettingException e) {
-      new NotifierLog(definition.name()).warning("in " + file.path() + ", " + e.getMessage());
+      new NotifierLog(definition.name()).warning("in " + path + ", " + e.getMessage());
     }
   }
 
@@ -122,5 +126,25 @@ final class RuntimeNotifiers {
     if (!notifier.engine().closeIfEmpty()) {
       throw new ConflictException(refusal + "it still holds messages");
     }
+  }
+
+  /** Each one's settings, by its name. */
+  private Map<String, Map<String, String>> saved() {
+    Map<String, Map<String, String>> all = new TreeMap<>();
+    for (Map.Entry<String, String> entry : new SettingsFile(path).read().entrySet()) {
+      String[] key = entry.getKey().split("\\.", 2);
+      all.computeIfAbsent(key[0], any -> new TreeMap<>())
+          .put(key[key.length - 1], entry.getValue());
+    }
+    return all;
+  }
+
+  /** Replaces a notifier's settings; with none, it is forgotten. */
+  private void save(String name, Map<String, String> settings) {
+    SettingsFile file = new SettingsFile(path);
+    Map<String, String> entries = file.read();
+    entries.keySet().removeIf(key -> key.startsWith(name + "."));
+    settings.forEach((setting, value) -> entries.put(name + "." + setting, value));
+    file.write(entries);
   }
 }

@@ -1,4 +1,4 @@
-package dev.tidings.runtime.transaction;
+package dev.tidings.runtime;
 
 import dev.tidings.engine.store.Transaction;
 import dev.tidings.store.MessageStore;

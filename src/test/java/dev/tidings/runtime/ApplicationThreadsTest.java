@@ -1,4 +1,4 @@
-package dev.tidings.runtime.host;
+package dev.tidings.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

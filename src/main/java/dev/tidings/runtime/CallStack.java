@@ -1,4 +1,4 @@
-package dev.tidings.runtime.transaction;
+package dev.tidings.runtime;
 
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.TransactionPhase;

@@ -1,4 +1,4 @@
-package dev.tidings.runtime;
+package dev.tidings.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class FaultTolerantTransportTest {
   private static Outcome after(RuntimeException thrown) throws Exception {
-    return FaultTolerantTransport.around(
+    return new FaultTolerantTransport(
             delivery -> {
               throw thrown;
             })

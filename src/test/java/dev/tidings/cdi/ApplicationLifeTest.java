@@ -1,4 +1,4 @@
-package dev.tidings.runtime;
+package dev.tidings.cdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -6,20 +6,25 @@ import static org.awaitility.Awaitility.await;
 import dev.tidings.Message;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.event.EventObservers;
-import dev.tidings.runtime.host.ApplicationLife;
+import dev.tidings.runtime.Deployments;
+import dev.tidings.runtime.PlainHost;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
+import dev.tidings.spi.Transport;
+import jakarta.ejb.EJBException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ApplicationLifeTest {
-  private final RuntimeException notRunning = new IllegalStateException();
+  private final RuntimeException notRunning =
+      new EJBException("Attempt to invoke when container is in Initializing");
 
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final List<NotifierEvent> told = new CopyOnWriteArrayList<>();
@@ -57,8 +62,13 @@ class ApplicationLifeTest {
 
   private final class SlowToStart extends PlainHost implements EventObservers {
     @Override
-    public ApplicationLife life() {
-      return new ApplicationLife(ready, this::isNotRunning);
+    public CompletionStage<?> ready() {
+      return ready;
+    }
+
+    @Override
+    public Transport around(String notifier, Transport transport) {
+      return EjbRefusals.around(transport);
     }
 
     @Override

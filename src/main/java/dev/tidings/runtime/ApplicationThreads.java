@@ -1,4 +1,4 @@
-package dev.tidings.runtime.host;
+package dev.tidings.runtime;
 
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.thread.Scheduler;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The starter replaces the workers' lost threads, and a polling task replaces the starter's. A
  * server that stops the application ends both, so the threads that it takes back stay ended.
  */
-public final class ApplicationThreads implements Scheduler {
+final class ApplicationThreads implements Scheduler {
   private static final Logger LOG = Logger.getLogger(ApplicationThreads.class.getName());
 
   private static final Duration REVIVE_EVERY = Duration.ofMillis(500);
@@ -47,7 +47,7 @@ public final class ApplicationThreads implements Scheduler {
   private boolean closed;
   private long revivedNanos = System.nanoTime();
 
-  public ApplicationThreads(ThreadFactory threads, ScheduledExecutorService executor) {
+  ApplicationThreads(ThreadFactory threads, ScheduledExecutorService executor) {
     this.threads = threads;
     this.executor = executor;
     starter = new ThreadWorker("tidings-starter", this::serve, threads, Runnable::run);
@@ -55,7 +55,7 @@ public final class ApplicationThreads implements Scheduler {
   }
 
   /** Call this on the thread that starts the application. */
-  public void open() {
+  void open() {
     starter.start();
     enqueue(starterWatch::schedule);
   }
@@ -87,7 +87,7 @@ public final class ApplicationThreads implements Scheduler {
    * Does the work on a new thread of the application, and waits for it. The thread has no
    * transaction and nobody's identity.
    */
-  public <T> T call(Supplier<T> work) {
+  <T> T call(Supplier<T> work) {
     FutureTask<T> task = new FutureTask<>(work::get);
     FutureTask<Thread> thread = new FutureTask<>(() -> started(task));
     if (!request(thread)) {
@@ -109,7 +109,7 @@ public final class ApplicationThreads implements Scheduler {
   }
 
   /** Serves what has been asked so far, and nothing more. */
-  public void close(Duration timeout) {
+  void close(Duration timeout) {
     synchronized (requests) {
       closed = true;
     }
