@@ -149,7 +149,7 @@ public class Lifecycle implements Notifiers, QueuedNotifier.Lookup {
       Configuration configuration = Configuration.from(config);
       LiveConfiguration live = new LiveConfiguration(config, check.catalog());
       Host host =
-          new ServerHost(
+          ServerHost.of(
               configuration.application(), live, ready, beans, transactions, check.endpoints());
       started = new NotifierRegistry(configuration, check.catalog(), host);
       discovery.records().forEach(started.noticeCatalog()::declare);

@@ -22,8 +22,18 @@ import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** A Jakarta EE server. Make it on a thread of the application, where look-ups work. */
-final class ServerHost implements Host {
+/** A Jakarta EE server. Its look-ups work only on a thread of the application. */
+record ServerHost(
+    ThreadFactory threads,
+    ScheduledExecutorService executor,
+    TransactionSynchronizationRegistry callerTransactions,
+    StoreTransactions transactions,
+    EventObservers observers,
+    @Nullable TelemetryTracing tracing,
+    CompletionStage<?> ready,
+    Map<String, Endpoints> endpoints,
+    LiveConfiguration liveConfiguration)
+    implements Host {
   /** WildFly starts an EAR outside any component, and so with no {@code java:comp}. */
   private static final Map<String, String> ON_WILDFLY =
       Map.of(
@@ -33,52 +43,31 @@ final class ServerHost implements Host {
           "java:comp/TransactionSynchronizationRegistry",
               "java:jboss/TransactionSynchronizationRegistry");
 
-  private final LiveConfiguration live;
-  private final CompletionStage<?> ready;
-  private final StoreTransactions transactions;
-  private final Map<String, Endpoints> endpoints;
-  private final CdiObservers observers;
-  private final ThreadFactory threads;
-  private final ScheduledExecutorService executor;
-  private final TransactionSynchronizationRegistry callerTransactions;
-  private final @Nullable TelemetryTracing tracing;
-
-  ServerHost(
+  static ServerHost of(
       ApplicationSettings settings,
       LiveConfiguration live,
       CompletionStage<?> ready,
       BeanManager beans,
       StoreTransactions transactions,
       Map<String, Endpoints> endpoints) {
-    this.live = live;
-    this.ready = ready;
-    this.transactions = transactions;
-    this.endpoints = endpoints;
-    observers = new CdiObservers(beans);
-    threads = lookUp("tidings.ThreadFactory", settings.threadFactory(), ThreadFactory.class);
-    executor = lookUp("tidings.Executor", settings.executor(), ScheduledExecutorService.class);
-    callerTransactions =
+    return new ServerHost(
+        lookUp("tidings.ThreadFactory", settings.threadFactory(), ThreadFactory.class),
+        lookUp("tidings.Executor", settings.executor(), ScheduledExecutorService.class),
         lookUp(
             "The registry of transactions",
             "java:comp/TransactionSynchronizationRegistry",
-            TransactionSynchronizationRegistry.class);
-    tracing =
-        OptionalApi.TELEMETRY.isPresent() ? TelemetryTracing.of(beans.createInstance()) : null;
+            TransactionSynchronizationRegistry.class),
+        transactions,
+        new CdiObservers(beans),
+        OptionalApi.TELEMETRY.isPresent() ? TelemetryTracing.of(beans.createInstance()) : null,
+        ready,
+        endpoints,
+        live);
   }
 
   @Override
   public String deployedName() {
     return lookUp("The application's name", "java:app/AppName", String.class);
-  }
-
-  @Override
-  public ThreadFactory threads() {
-    return threads;
-  }
-
-  @Override
-  public ScheduledExecutorService executor() {
-    return executor;
   }
 
   @Override
@@ -111,11 +100,6 @@ final class ServerHost implements Host {
   }
 
   @Override
-  public TransactionSynchronizationRegistry callerTransactions() {
-    return callerTransactions;
-  }
-
-  @Override
   public Map<String, String> currentTrace() {
     return tracing == null ? Map.of() : tracing.capture();
   }
@@ -127,26 +111,6 @@ final class ServerHost implements Host {
       wrapped = new FaultTolerantTransport(wrapped);
     }
     return tracing == null ? wrapped : tracing.around(notifier, wrapped);
-  }
-
-  @Override
-  public EventObservers observers() {
-    return observers;
-  }
-
-  @Override
-  public CompletionStage<?> ready() {
-    return ready;
-  }
-
-  @Override
-  public Map<String, Endpoints> endpoints() {
-    return endpoints;
-  }
-
-  @Override
-  public LiveConfiguration liveConfiguration() {
-    return live;
   }
 
   private static <T> T lookUp(String what, String name, Class<T> type) {

@@ -39,7 +39,7 @@ public final class Feed<T, P> {
   private static final long LOG_NANOS = Duration.ofSeconds(10).toNanos();
   private static final int BATCH_BYTES = 1 << 20;
 
-  /** A slow stream must not hold back what it has given. */
+  /** How long a batch waits for more items, so that a slow stream does not delay it. */
   private static final long LINGER_MILLIS = 100;
 
   /** Guards all that changes. It is fair, or a worker that waits for room could keep it. */

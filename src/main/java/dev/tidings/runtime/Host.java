@@ -100,6 +100,7 @@ public interface Host {
     return contextLoader();
   }
 
+  /** This thread's context class loader, or ours if it has none. */
   static ClassLoader contextLoader() {
     return Objects.requireNonNullElse(
         Thread.currentThread().getContextClassLoader(), Host.class.getClassLoader());

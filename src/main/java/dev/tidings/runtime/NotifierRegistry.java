@@ -118,11 +118,9 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
       running.launch(configured, () -> {});
       added.restore();
       noticeCatalog.start(configuration);
-
       warnOfUnusedKeys();
       stores.reportUnattended(running.definitions());
       stores.startChores(definitions.defaultRetention());
-
     } catch (RuntimeException | LinkageError e) {
       close();
       throw e;

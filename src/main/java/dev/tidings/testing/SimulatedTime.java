@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * a second. One thread at a time may move it.
  */
 final class SimulatedTime implements Clock, Scheduler {
-  private final Set<Turns> workers = new CopyOnWriteArraySet<>();
+  private final Set<SimulatedWorker> workers = new CopyOnWriteArraySet<>();
   private final AtomicLong now;
   private volatile boolean woken;
 
@@ -44,7 +44,8 @@ final class SimulatedTime implements Clock, Scheduler {
 
   @Override
   public Worker worker(String name, Step step) {
-    return new Turns(step, name.matches(".*-(handler-\\d+|events)"));
+    // Chores repeat for ever, and would make a day take 86,400 steps.
+    return new SimulatedWorker(step, name.matches(".*-(handler-\\d+|events)"));
   }
 
   /** A poll only makes a handler look, which each does whenever the time has moved. */
@@ -65,12 +66,12 @@ final class SimulatedTime implements Clock, Scheduler {
     do {
       woken = false;
       next = Step.UNTIL_WOKEN;
-      for (Turns worker : List.copyOf(workers)) {
+      for (SimulatedWorker worker : List.copyOf(workers)) {
         long wait = worker.step.run();
         woken |= wait == Step.AGAIN;
         if (wait == Step.DONE) {
           workers.remove(worker);
-        } else if (worker.stopsTheClock) {
+        } else if (worker.setsNextTime) {
           next = Math.min(next, wait);
         }
       }
@@ -78,13 +79,13 @@ final class SimulatedTime implements Clock, Scheduler {
     return next;
   }
 
-  private final class Turns implements Worker {
+  private final class SimulatedWorker implements Worker {
     final Step step;
-    final boolean stopsTheClock;
+    final boolean setsNextTime;
 
-    Turns(Step step, boolean stopsTheClock) {
+    SimulatedWorker(Step step, boolean setsNextTime) {
       this.step = step;
-      this.stopsTheClock = stopsTheClock;
+      this.setsNextTime = setsNextTime;
     }
 
     @Override

@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -94,13 +93,7 @@ class AccountingTest {
   void aMatterKeepsItsOrderOnTwoNodes() {
     try (PostgresServer server = PostgresServer.start();
         HikariDataSource pool = server.pool(settings -> {})) {
-      Host host =
-          new PlainHost() {
-            @Override
-            public DataSource dataSource(String key, String name) {
-              return pool;
-            }
-          };
+      Host host = PlainHost.on(pool);
       try (NotifierRegistry one = startPartner(host, "jdbc/shop");
           NotifierRegistry other = startPartner(host, "jdbc/shop")) {
         replaceAndOrderThroughAFallback(one, other);

@@ -23,7 +23,6 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -169,13 +168,7 @@ class CopiedStoreTest {
     HikariDataSource pool =
         server.pool(it -> it.setJdbcUrl(server.jdbcUrl().replaceFirst("\\w+$", database)));
     open.addLast(pool);
-    Host host =
-        new PlainHost() {
-          @Override
-          public DataSource dataSource(String key, String name) {
-            return pool;
-          }
-        };
+    Host host = PlainHost.on(pool);
     return node.start(
         host,
         Stream.concat(Stream.of(SMS, "notifier.sms.Store=jdbc/shop"), Stream.of(settings))

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.UnaryOperator;
 import java.util.logging.Handler;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
@@ -66,18 +67,22 @@ public final class Deployments implements AutoCloseable {
     return new PlainHost() {
       @Override
       public Scheduler scheduler(Scheduler onThreads) {
-        return new Scheduler() {
-          @Override
-          public Worker worker(String name, Step step) {
-            return onThreads.worker(
-                name, name.equals("tidings-store-chores") ? () -> Step.DONE : step);
-          }
+        return withStep(onThreads, "tidings-store-chores", step -> () -> Step.DONE);
+      }
+    };
+  }
 
-          @Override
-          public Poll poll(Duration period, Runnable signal) {
-            return onThreads.poll(period, signal);
-          }
-        };
+  /** A scheduler that changes the step of the workers of one name. */
+  static Scheduler withStep(Scheduler real, String worker, UnaryOperator<Step> change) {
+    return new Scheduler() {
+      @Override
+      public Worker worker(String name, Step step) {
+        return real.worker(name, name.equals(worker) ? change.apply(step) : step);
+      }
+
+      @Override
+      public Poll poll(Duration period, Runnable signal) {
+        return real.poll(period, signal);
       }
     };
   }

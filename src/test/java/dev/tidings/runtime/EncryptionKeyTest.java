@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,13 +56,7 @@ class EncryptionKeyTest {
     try (PostgresServer server = PostgresServer.start();
         HikariDataSource pool = server.pool(settings -> {})) {
       store = "jdbc/shop";
-      host =
-          new PlainHost() {
-            @Override
-            public DataSource dataSource(String key, String name) {
-              return pool;
-            }
-          };
+      host = PlainHost.on(pool);
       outlastTurningItOnAWrongKeyAndAChangeOfKey();
     } finally {
       System.clearProperty(LEASE);

@@ -92,13 +92,7 @@ class LatinDatabaseTest {
   }
 
   private NotifierRegistry start(Deployments apps, DataSource pool) {
-    Host host =
-        new PlainHost() {
-          @Override
-          public DataSource dataSource(String key, String name) {
-            return pool;
-          }
-        };
+    Host host = PlainHost.on(pool);
     return apps.start(
         host,
         "tidings.TemplateDir=" + folder,

@@ -8,6 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 
 /** Runs notifiers with no server: on daemon threads, with no JNDI, transactions or CDI events. */
 public class PlainHost implements Host {
@@ -46,6 +47,16 @@ public class PlainHost implements Host {
       @Override
       public Map<String, Endpoints> endpoints() {
         return Map.of(notifier, endpoints);
+      }
+    };
+  }
+
+  /** One on which every JNDI name is this database. */
+  public static PlainHost on(DataSource database) {
+    return new PlainHost() {
+      @Override
+      public DataSource dataSource(String key, String name) {
+        return database;
       }
     };
   }

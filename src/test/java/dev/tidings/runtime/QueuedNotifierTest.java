@@ -99,7 +99,7 @@ class QueuedNotifierTest {
   }
 
   @Test
-  void aDoomedEnlistmentNothingButWhoeverIsToldOfItsEndMay() {
+  void aDoomedTransactionSendsNothingButWhoeverIsToldOfItsEndMay() {
     transaction.status = Status.STATUS_MARKED_ROLLBACK;
     assertThat(mail.status(mail.send(text("doomed")))).isEmpty();
 

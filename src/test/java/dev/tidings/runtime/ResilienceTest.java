@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,14 +43,7 @@ class ResilienceTest {
   void onPostgres() {
     try (PostgresServer server = PostgresServer.start();
         HikariDataSource pool = server.pool(settings -> {})) {
-      rideOutOutages(
-          "jdbc/shop",
-          new PlainHost() {
-            @Override
-            public DataSource dataSource(String key, String name) {
-              return pool;
-            }
-          });
+      rideOutOutages("jdbc/shop", PlainHost.on(pool));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tidings.MessageState;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.config.TransportCatalog;
+import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Setting;
@@ -233,9 +234,9 @@ class RotationTest {
 
     int rounds = readings.get();
     int before = lookUps.get();
-    eventually(() -> assertThat(readings).hasValueGreaterThan(rounds));
+    eventually(() -> assertThat(readings).hasValueGreaterThan(rounds + 5));
 
-    assertThat(lookUps.get() - before).isLessThan(100 * 60);
+    assertThat((lookUps.get() - before) / (readings.get() - rounds)).isLessThan(100 * 60);
     assertThat(rotations()).isZero();
   }
 
@@ -252,6 +253,13 @@ class RotationTest {
           @Override
           public LiveConfiguration liveConfiguration() {
             return new LiveConfiguration(config, catalog);
+          }
+
+          /** Cuts the seconds between two looks at the credentials short. */
+          @Override
+          public Scheduler scheduler(Scheduler onThreads) {
+            return Deployments.withStep(
+                onThreads, "tidings-credentials", step -> () -> Math.min(step.run(), 100));
           }
         };
     registry = new NotifierRegistry(Configuration.from(config), catalog, host);

@@ -42,13 +42,7 @@ class SharedNoticeSettingsTest {
   }
 
   private NoticeCatalog node(Deployments apps, DataSource pool) {
-    Host host =
-        new PlainHost() {
-          @Override
-          public DataSource dataSource(String key, String name) {
-            return pool;
-          }
-        };
+    Host host = PlainHost.on(pool);
     return apps.start(
             host,
             "tidings.TemplateDir=" + folder,

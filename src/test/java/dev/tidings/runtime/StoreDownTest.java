@@ -11,7 +11,6 @@ import dev.tidings.Message;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.spi.Outcome;
 import java.nio.file.Path;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -21,13 +20,7 @@ class StoreDownTest {
   void theOtherStoresAreStillSearchedAndTheAnswerNamesIt(@TempDir Path folder) {
     PGSimpleDataSource down = new PGSimpleDataSource();
     down.setUrl("jdbc:postgresql://127.0.0.1:1/shop");
-    Host host =
-        new PlainHost() {
-          @Override
-          public DataSource dataSource(String key, String name) {
-            return down;
-          }
-        };
+    Host host = PlainHost.on(down);
     try (Deployments apps = new Deployments(folder)) {
       apps.gateway.answer = any -> Outcome.permanent("refused");
       NotifierRegistry app =

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +70,7 @@ public final class RotatingTransport implements Transport {
    * @return false if attempts must end first. No more start until a later call has succeeded
    */
   boolean replace(Supplier<Transport> opener) {
-    if (isExclusive()) {
+    if (current().isExclusive()) {
       Opened old = opened();
       if (!hold(old)) {
         return false;
@@ -151,16 +150,6 @@ public final class RotatingTransport implements Transport {
   @Override
   public AddressKind addressKind() {
     return current().addressKind();
-  }
-
-  @Override
-  public boolean isExclusive() {
-    return current().isExclusive();
-  }
-
-  @Override
-  public Optional<String> rotationProblem() {
-    return current().rotationProblem();
   }
 
   @Override

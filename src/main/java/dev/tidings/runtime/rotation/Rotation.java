@@ -67,7 +67,7 @@ public final class Rotation {
 
   /** Why a changed secret or file is not in use; empty while there is none such. */
   public Optional<String> problem() {
-    return Optional.ofNullable(problem).or(transport::rotationProblem);
+    return Optional.ofNullable(problem).or(transport.current()::rotationProblem);
   }
 
   boolean hasCredentials() {
