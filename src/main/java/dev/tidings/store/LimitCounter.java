@@ -10,10 +10,10 @@ import dev.tidings.store.sql.Session;
 import dev.tidings.store.sql.SqlFailure;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -21,41 +21,46 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts one call's messages towards {@code RecipientLimit}, in {@code tidings_counter}.
+ * Counts one call's messages towards {@code RecipientLimit}, in {@code tidings_limit}.
  *
- * <p>A limit of five is five rows for each recipient, and a message takes one that has lapsed or is
- * not there. The primary key lets only one transaction have a row, whatever its isolation level, so
- * the limit is exact with no lock that other recipients share. Not thread-safe.
+ * <p>A limit of five is five slots for each recipient, and a message takes one that has lapsed or
+ * has no row. The primary key lets only one transaction have a slot, whatever its isolation level,
+ * so the limit is exact with no lock that other recipients share. Each message writes a page of its
+ * own, so the rows are narrow and have no other index. Not thread-safe.
  */
 final class LimitCounter {
-  /** How long a sender waits for another's open transaction that has taken the same row. */
+
+  /** How long a sender waits for another's open transaction that has taken the same slot. */
   private static final int WAIT_SECONDS = 5;
 
-  private static final String INSERT =
-      "INSERT INTO tidings_counter (name, id, amount, lapses_at) VALUES (?, ?, ?, ?)";
-  private static final String TAKE_IF_LAPSED =
-      "amount = CASE WHEN tidings_counter.lapses_at <= ? THEN ? ELSE tidings_counter.amount END,"
-          + " lapses_at = CASE WHEN tidings_counter.lapses_at <= ? THEN ? ELSE tidings_counter.lapses_at END";
+  private static final int ROWS_A_SWEEP = 1000;
 
-  private final List<Map.Entry<String, Long>> taken = new ArrayList<>();
+  private static final String INSERT =
+      "INSERT INTO tidings_limit (recipient, millis, slot, owner, lapses_at) VALUES (?, ?, ?, ?, ?)";
+  private static final String TAKE_IF_LAPSED =
+      "owner = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.owner END,"
+          + " lapses_at = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.lapses_at END";
+  private static final String SLOTS =
+      "SELECT recipient, millis, slot, lapses_at FROM tidings_limit WHERE ";
+  private static final String ONE =
+      " FROM tidings_limit WHERE recipient = ? AND millis = ? AND slot = ?";
+
+  private final List<Slot> taken = new ArrayList<>();
   private final UnitOfWork unit;
   private final Session session;
+
+  private record Slot(long recipient, long millis, int number, long lapsesAt) {
+    Object[] key() {
+      return new Object[] {recipient, millis, number};
+    }
+  }
+
+  /** Where the next step of a sweep starts, and whether that is worth doing at once. */
+  record Swept(long next, boolean goOn) {}
 
   LimitCounter(UnitOfWork unit) {
     this.unit = unit;
     session = unit.session;
-  }
-
-  /** Gives back what a message has taken, whose transaction has rolled back. */
-  void giveBack(MessageRecord message) {
-    for (String recipient : message.log().get().recipients().keySet()) {
-      delete(name(message.labels().origin(), recipient), owner(message.id()));
-    }
-  }
-
-  /** Gives back all that this call has taken. */
-  void giveBack() {
-    giveBackFrom(0);
   }
 
   /** Counts a message for each of its recipients, or for none and returns why. */
@@ -64,7 +69,7 @@ final class LimitCounter {
     int before = taken.size();
     for (String recipient : limits.isEmpty() ? Set.<String>of() : new TreeSet<>(recipients)) {
       LimitExceededException refusal =
-          count(notifier, name(notifier, recipient), owner(id), limits);
+          count(notifier, keyOf(notifier, recipient), owner(id), limits);
       if (refusal != null) {
         giveBackFrom(before);
         return refusal;
@@ -73,73 +78,101 @@ final class LimitCounter {
     return null;
   }
 
-  private @Nullable LimitExceededException count(
-      String notifier, String name, long owner, List<Limit> limits) {
-    Map<String, Long> live = new HashMap<>();
-    session.list(
-        "SELECT id, lapses_at FROM tidings_counter WHERE name = ?",
-        row -> row.getLong(2) > unit.now() ? live.put(row.getString(1), row.getLong(2)) : null,
-        name);
-    Limit longest = null;
-    long wait = 0;
-    for (Limit limit : limits) {
-      long until = fullUntil(limit, live) - unit.now();
-      if (until > wait) {
-        wait = until;
-        longest = limit;
-      }
+  /** Gives back all that this call has taken. */
+  void giveBack() {
+    giveBackFrom(0);
+  }
+
+  /** Gives back what a message has taken, whose transaction has rolled back. */
+  void giveBack(MessageRecord message) {
+    for (String recipient : message.log().get().recipients().keySet()) {
+      long key = keyOf(message.labels().origin(), recipient);
+      delete(slots("recipient = ? AND owner = ?", key, owner(message.id())));
     }
-    if (longest != null) {
+  }
+
+  /**
+   * Deletes the lapsed rows of one page of the table. A sweep goes on at once only while a tenth of
+   * a page has lapsed, so lapsed rows stay a small part of the table, and cost little to find.
+   */
+  Swept sweep(long from, long time) {
+    List<Slot> page = slots("recipient >= ? ORDER BY recipient LIMIT ?", from, ROWS_A_SWEEP);
+    long last =
+        page.size() < ROWS_A_SWEEP ? Long.MAX_VALUE : page.get(ROWS_A_SWEEP - 1).recipient();
+    String where =
+        "recipient BETWEEN ? AND ? AND lapses_at <= ?" + session.dialect().suffix(Locking.SKIP);
+    List<Slot> lapsed = slots(where, from, last, time);
+    delete(lapsed);
+    // After the last page, the sum wraps around to the first.
+    return new Swept(last + 1, lapsed.size() >= ROWS_A_SWEEP / 10);
+  }
+
+  private @Nullable LimitExceededException count(
+      String notifier, long recipient, int owner, List<Limit> limits) {
+    List<Slot> live = slots("recipient = ? AND lapses_at > ?", recipient, unit.now());
+    Limit longest = Collections.max(limits, Comparator.comparingLong(it -> fullUntil(it, live)));
+    long wait = fullUntil(longest, live) - unit.now();
+    if (wait > 0) {
       return refusal(notifier, longest, wait);
     }
     for (Limit limit : limits) {
-      if (!takeAny(name, owner, limit, live.keySet())) {
+      if (!takeAny(recipient, owner, limit, live)) {
         return refusal(notifier, limit, limit.millis());
       }
-      taken.add(Map.entry(name, owner));
     }
     return null;
   }
 
-  private static long fullUntil(Limit limit, Map<String, Long> live) {
+  private static long fullUntil(Limit limit, List<Slot> live) {
     if (live.size() < limit.count()) {
       return 0;
     }
-    return live.entrySet().stream()
-        .filter(it -> it.getKey().startsWith(limit.millis() + "."))
-        .map(Map.Entry::getValue)
-        .sorted(Comparator.reverseOrder())
-        .skip(limit.count() - 1L)
-        .findFirst()
-        .orElse(0L);
+    long[] times =
+        live.stream()
+            .filter(it -> it.millis() == limit.millis())
+            .mapToLong(Slot::lapsesAt)
+            .sorted()
+            .toArray();
+    return times.length < limit.count() ? 0 : times[times.length - limit.count()];
   }
 
-  /** Senders start at different rows, so that they seldom wait for one another. */
-  private boolean takeAny(String name, long owner, Limit limit, Set<String> live) {
-    int start = Math.floorMod(owner, limit.count());
-    for (int i = 0; i < limit.count(); i++) {
-      String row = limit.millis() + "." + (start + i) % limit.count();
-      if (!live.contains(row) && take(name, row, owner, unit.now() + limit.millis())) {
+  /** Senders start at different slots, so that they seldom wait for one another. */
+  private boolean takeAny(long recipient, int owner, Limit limit, List<Slot> live) {
+    BitSet used = new BitSet();
+    live.stream().filter(it -> it.millis() == limit.millis()).forEach(it -> used.set(it.number()));
+    for (long i = 0; i < limit.count(); i++) {
+      int number = Math.floorMod(owner + i, limit.count());
+      Slot slot = new Slot(recipient, limit.millis(), number, unit.now() + limit.millis());
+      if (!used.get(number) && take(slot, owner)) {
+        taken.add(slot);
         return true;
       }
     }
     return false;
   }
 
-  private boolean take(String name, String row, long owner, long lapsesAt) {
-    String upsert = session.dialect().upsert(INSERT, "name, id", TAKE_IF_LAPSED);
-    Object[] values = {name, row, owner, lapsesAt, unit.now(), owner, unit.now(), lapsesAt};
+  private boolean take(Slot slot, int owner) {
+    String upsert = session.dialect().upsert(INSERT, "recipient, millis, slot", TAKE_IF_LAPSED);
+    long now = unit.now();
+    Object[] values = {
+      slot.recipient(),
+      slot.millis(),
+      slot.number(),
+      owner,
+      slot.lapsesAt(),
+      now,
+      owner,
+      now,
+      slot.lapsesAt()
+    };
     if (!unit.storage.isShared()) {
-      session.defer(upsert, values);
-      return true;
+      return session.update(upsert, values) > 0;
     }
-    String read =
-        "SELECT amount FROM tidings_counter WHERE name = ? AND id = ?"
-            + session.dialect().suffix(Locking.WAIT);
+    String read = "SELECT owner" + ONE + session.dialect().suffix(Locking.WAIT);
     Supplier<Boolean> write =
         () -> {
           session.update(upsert, values);
-          return session.number(read, name, row).orElseThrow() == owner;
+          return session.number(read, slot.key()).orElseThrow() == owner;
         };
     try {
       return session.writeOrRead(
@@ -155,30 +188,31 @@ final class LimitCounter {
   }
 
   private void giveBackFrom(int first) {
-    List<Map.Entry<String, Long>> rest = taken.subList(first, taken.size());
-    rest.forEach(it -> delete(it.getKey(), it.getValue()));
+    List<Slot> rest = taken.subList(first, taken.size());
+    delete(rest);
     rest.clear();
   }
 
+  private List<Slot> slots(String where, Object... values) {
+    return session.list(
+        SLOTS + where,
+        it -> new Slot(it.getLong(1), it.getLong(2), it.getInt(3), it.getLong(4)),
+        values);
+  }
+
   /** By whole keys, since a range would lock its neighbours on InnoDB. */
-  private void delete(String name, long owner) {
-    for (String row :
-        session.texts(
-            "SELECT id FROM tidings_counter WHERE name = ? AND amount = ?", name, owner)) {
-      session.defer("DELETE FROM tidings_counter WHERE name = ? AND id = ?", name, row);
-    }
+  private void delete(List<Slot> slots) {
+    session.updateEach("DELETE" + ONE, slots, Slot::key);
   }
 
-  private String name(String notifier, String recipient) {
-    return unit.storage.codec.app()
-        + "/to/"
-        + notifier
-        + "/"
-        + unit.storage.codec.ring().digests(recipient).get(0);
+  private long keyOf(String notifier, String recipient) {
+    RowCodec codec = unit.storage.codec;
+    return Terms.number(
+        Digests.ofLabel(codec.queue(notifier), codec.ring().digests(recipient).get(0)));
   }
 
-  private static long owner(String id) {
-    return Terms.number(Digests.ofLabel("message", id));
+  private static int owner(String id) {
+    return (int) Terms.number(Digests.ofLabel("message", id));
   }
 
   private static LimitExceededException refusal(String notifier, Limit limit, long waitMillis) {

@@ -38,6 +38,7 @@ final class Trimmer {
   private final Limits limits;
   private boolean trimmedSincePurge = true;
   private long purgeDueNanos;
+  private long limitCursor = Long.MIN_VALUE;
 
   /** How many entries and keys a whole store may have, whatever its notifiers keep. */
   record Limits(long entries, int keys) {
@@ -119,6 +120,7 @@ final class Trimmer {
             storage.write(unit -> unit.keys().forget(now - KeyTable.RETENTION_MILLIS, ROWS))
                 == ROWS);
     steps.add(() -> storage.write(unit -> unit.counters().forget(now, unit.contents())));
+    steps.add(() -> sweepLimits(now));
     for (String notifier : storage.read(unit -> unit.queue().notifiers())) {
       StoredDeadLetters letters = new StoredDeadLetters(storage, notifier, clock);
       long diedBy = now - retention(notifier, byDefault).keepDeadLetters().toMillis();
@@ -147,6 +149,13 @@ final class Trimmer {
             });
     trimmedSincePurge |= !ids.isEmpty();
     return !ids.isEmpty() && storage.write(unit -> unit.history().trim(ids)) == ROWS;
+  }
+
+  private boolean sweepLimits(long now) {
+    LimitCounter.Swept swept =
+        storage.write(unit -> new LimitCounter(unit).sweep(limitCursor, now));
+    limitCursor = swept.next();
+    return swept.goOn();
   }
 
   private boolean purgeIndex(boolean first) {

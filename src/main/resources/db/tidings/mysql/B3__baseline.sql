@@ -59,6 +59,15 @@ CREATE TABLE IF NOT EXISTS tidings_key (
   INDEX tidings_key_age (made_at)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC;
 
+CREATE TABLE IF NOT EXISTS tidings_limit (
+  recipient BIGINT NOT NULL,
+  millis    BIGINT NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at BIGINT NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+) ENGINE = InnoDB;
+
 CREATE TABLE IF NOT EXISTS tidings_counter (
   name      VARCHAR(200) NOT NULL,
   id        CHAR(26) NOT NULL,

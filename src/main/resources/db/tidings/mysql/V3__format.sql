@@ -45,6 +45,15 @@ CREATE TABLE IF NOT EXISTS tidings_term (
   PRIMARY KEY (term, id)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET ascii COLLATE ascii_bin;
 
+CREATE TABLE IF NOT EXISTS tidings_limit (
+  recipient BIGINT NOT NULL,
+  millis    BIGINT NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at BIGINT NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+) ENGINE = InnoDB;
+
 CREATE TABLE IF NOT EXISTS tidings_counter (
   name      VARCHAR(200) NOT NULL,
   id        CHAR(26) NOT NULL,

@@ -70,6 +70,16 @@ CREATE TABLE tidings_key (
 );
 CREATE INDEX tidings_key_age ON tidings_key (made_at);
 
+-- RecipientLimit: a limit of five is five slots for each recipient, and a message takes one.
+CREATE TABLE tidings_limit (
+  recipient BIGINT  NOT NULL, -- a digest of queue and address
+  millis    BIGINT  NOT NULL, -- the period of the limit
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL, -- a digest of the id of the message
+  lapses_at BIGINT  NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+);
+
 -- A counter is the sum of its rows, so that adding to one takes no lock.
 CREATE TABLE tidings_counter (
   name      TEXT COLLATE "C" NOT NULL,

@@ -62,6 +62,16 @@ CREATE TABLE tidings_term (
   PRIMARY KEY (term, id)
 );
 
+-- RecipientLimit: a limit of five is five slots for each recipient, and a message takes one.
+CREATE TABLE tidings_limit (
+  recipient BIGINT  NOT NULL,
+  millis    BIGINT  NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at BIGINT  NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+);
+
 -- A counter is the sum of its rows, so that adding to one takes no lock.
 CREATE TABLE tidings_counter (
   name      TEXT COLLATE "C" NOT NULL,

@@ -76,6 +76,15 @@ CREATE TABLE tidings_key (
 ) WITHOUT ROWID;
 CREATE INDEX tidings_key_age ON tidings_key (made_at);
 
+CREATE TABLE tidings_limit (
+  recipient INTEGER NOT NULL,
+  millis    INTEGER NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at INTEGER NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+) WITHOUT ROWID;
+
 CREATE TABLE tidings_counter (
   name      TEXT    NOT NULL,
   id        TEXT    NOT NULL,

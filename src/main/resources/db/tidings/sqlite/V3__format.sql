@@ -66,6 +66,15 @@ CREATE TABLE tidings_term (
   PRIMARY KEY (term, id)
 ) WITHOUT ROWID;
 
+CREATE TABLE tidings_limit (
+  recipient INTEGER NOT NULL,
+  millis    INTEGER NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at INTEGER NOT NULL,
+  PRIMARY KEY (recipient, millis, slot)
+) WITHOUT ROWID;
+
 CREATE TABLE tidings_counter (
   name      TEXT    NOT NULL,
   id        TEXT    NOT NULL,

@@ -4,6 +4,7 @@ import static dev.tidings.store.Messages.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidings.LimitExceededException;
+import dev.tidings.Message;
 import dev.tidings.engine.store.AdmissionRules;
 import dev.tidings.engine.store.Submission;
 import dev.tidings.engine.store.Transaction;
@@ -61,7 +62,25 @@ public interface LimitContract extends StoreFixture {
         .hasSize(5);
   }
 
+  @Test
+  default void lapsedSlotsAreDeletedAndLiveOnesStay() {
+    send(
+        storage().autoCommit(),
+        IntStream.range(0, 1200).mapToObj(i -> i + "@example.org").toList());
+    advance(Duration.ofMinutes(11));
+    sendOneOfFive(storage().autoCommit(), "ann@example.org");
+
+    tidy(store(), Duration.ofDays(1));
+
+    int slots = storage().database().read(it -> it.count("SELECT count(*) FROM tidings_limit"));
+    assertThat(slots).isOne();
+  }
+
   private static boolean sendOneOfFive(Transaction transaction, String to) {
+    return send(transaction, List.of(to));
+  }
+
+  private static boolean send(Transaction transaction, List<String> recipients) {
     AdmissionRules rules =
         new AdmissionRules(
             any -> "",
@@ -70,9 +89,14 @@ public interface LimitContract extends StoreFixture {
             () -> null);
     try {
       return transaction.add(
-              Submission.of("mail", Messages.envelopes(text("1").to(List.of(to))))
+              Submission.of(
+                      "mail",
+                      Messages.envelopes(
+                          recipients.stream()
+                              .map(to -> text("1").to(List.of(to)))
+                              .toArray(Message.Builder[]::new)))
                   .under(Map.of("mail", rules)),
-              Map.of("mail", 1))
+              Map.of("mail", recipients.size()))
           != null;
     } catch (LimitExceededException e) {
       return false;

@@ -9,8 +9,8 @@ import java.util.function.Function;
 /**
  * The writes that a {@link Session} has not sent yet. Not thread-safe.
  *
- * <p>Rows for one table share a statement, and so may pass rows for another. No row passes a
- * statement, and no statement a row.
+ * <p>Rows for one table share a statement, and so may pass rows for another, or a statement that is
+ * about other tables alone.
  */
 final class HeldWrites {
   private final Dialect dialect;
@@ -30,6 +30,13 @@ final class HeldWrites {
   void add(Command command) {
     closeRows();
     commands.add(command);
+  }
+
+  /** Whether what it holds must run before this statement. */
+  boolean mustPrecede(String sql) {
+    return !commands.isEmpty()
+        || !sql.contains("tidings_")
+        || newRows.keySet().stream().anyMatch(insert -> sql.contains(insert.table()));
   }
 
   /** Gives up all that it holds, in the order in which that must run. */

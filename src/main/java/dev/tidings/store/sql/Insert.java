@@ -7,13 +7,19 @@ import java.util.function.IntFunction;
 
 /** The table that new rows go to, and the columns that their values are for. */
 public final class Insert {
+  private final String table;
   private final List<String> columns;
   private final String target;
 
   /** {@code columns} has a comma and a space between names. */
   public Insert(String table, String columns) {
+    this.table = table;
     this.columns = List.of(columns.split(", ", -1));
     target = " INTO " + table + " (" + columns + ")";
+  }
+
+  String table() {
+    return table;
   }
 
   public List<String> columns() {

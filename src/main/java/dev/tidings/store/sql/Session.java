@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A value is a {@code String}, {@code Long}, {@code Integer} or {@code byte[]}. No column is
  * ever null.
  *
- * <p>New rows, and writes by id, are held back until another statement runs. So the rows of many
+ * <p>New rows, and writes by id, are held back until a statement may need them. So the rows of many
  * calls share one statement, and statements share a round trip. Call {@link #flush} before a commit
  * that is no statement of this session's.
  */
@@ -177,7 +177,7 @@ public final class Session implements AutoCloseable {
     use(sql, values, PreparedStatement::execute);
   }
 
-  /** Adds a row for each item, before the next statement at the latest. */
+  /** Adds a row for each item, before the next statement that may read it. */
   public <T> void insert(Insert insert, List<T> items, Function<T, Object[]> values) {
     held.addRows(insert, items, values);
   }
@@ -402,7 +402,9 @@ public final class Session implements AutoCloseable {
   }
 
   private <T> T use(String sql, Object[] values, Use<T> use) {
-    flush();
+    if (held.mustPrecede(sql)) {
+      flush();
+    }
     try {
       PreparedStatement statement = statements.get(sql);
       if (statement == null) {

@@ -28,7 +28,9 @@ import org.junit.jupiter.api.TestInstance;
 abstract class SharedFixture implements SqlContract {
   static final String JNDI_NAME = "jdbc/shop";
   static final List<String> TABLES =
-      List.of("queue", "body", "history", "key", "setting", "term", "event", "counter", "audit");
+      List.of(
+          "queue", "body", "history", "key", "setting", "term", "event", "counter", "limit",
+          "audit");
 
   final PlainJta host = new PlainJta();
   DatabaseServer server;
@@ -115,6 +117,7 @@ abstract class SharedFixture implements SqlContract {
             "tidings_queue SET expires_at = expires_at - %d WHERE expires_at < " + Long.MAX_VALUE,
             "tidings_event SET due_at = due_at - %d",
             "tidings_history SET ended_at = ended_at - %d",
+            "tidings_limit SET lapses_at = lapses_at - %d",
             "tidings_counter SET lapses_at = lapses_at - %d WHERE lapses_at < " + Long.MAX_VALUE,
             "tidings_key SET made_at = made_at - %d");
     execute(shifts.stream().map(shift -> "UPDATE " + shift.formatted(time.toMillis())));
