@@ -3,9 +3,21 @@ info:
   title: Tidings
   version: "1"
   description: >-
-    Sends notifications through named, bounded queues, and administers them. The admin token may
-    use every operation. The send token may send, report a receipt, ask about a message, tell or
-    cancel a notice, and check an unsubscribe token.
+    Sends notifications through named, bounded queues, and administers them. Each operation names
+    the lowest role that may use it. The admin token may use all of them.
+
+
+    Field names match in any letter case and with any separator, so reply_to is replyTo. A null field
+    counts as absent, and an unknown or repeated field is refused. A time needs its zone, or is a
+    number of seconds since 1970. A body is UTF-8 unless its Content-Type names another charset. In
+    your own WAR, send Content-Type application/json, so that no filter reads the body as a form.
+    Searches and jobs take their filter in the body, since servers log URLs.
+
+
+    A body may have 14 MiB, 250,000 JSON values, 40 levels, and 1,000 digits in a number. A name, an
+    address or a search term may have 8,192 characters, and a setting's value 65,536. At one time,
+    64 bodies of up to 64 KiB are read, and one larger body for each 256 MiB of heap, up to 8. A
+    further request waits up to 10 s, and then gets 503.
 security:
   - token: []
 tags:
@@ -24,6 +36,7 @@ paths:
       tags: [Messages]
       operationId: send
       summary: Queue one message, or all of a batch or none
+      description: Needs tidings-admin or the send token.
       requestBody:
         required: true
         content:
@@ -51,6 +64,7 @@ paths:
       tags: [Messages]
       operationId: getMessageStatus
       summary: Ask where a message stands
+      description: Needs tidings-viewer or the send token.
       responses:
         "200":
           description: Its state.
@@ -62,6 +76,7 @@ paths:
       tags: [Messages]
       operationId: cancel
       summary: Cancel a message that has not been sent
+      description: Needs tidings-support.
       responses:
         "204":
           description: It will never be sent. 409 means too late.
@@ -73,6 +88,7 @@ paths:
       tags: [Messages]
       operationId: cancelAbout
       summary: Cancel every unsent message of a matter
+      description: Needs tidings-support.
       requestBody:
         required: true
         content:
@@ -92,6 +108,7 @@ paths:
       tags: [Messages]
       operationId: report
       summary: Report what became of one message, or of a batch
+      description: Needs tidings-admin or the send token.
       requestBody:
         required: true
         content:
@@ -106,6 +123,7 @@ paths:
       tags: [Notifiers]
       operationId: listNotifiers
       summary: List the notifiers
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: All of them, by name.
@@ -120,6 +138,7 @@ paths:
       tags: [Notifiers]
       operationId: getNotifier
       summary: Show a notifier's settings, state and advice
+      description: Needs tidings-viewer.
       responses:
         "200": { $ref: "#/components/responses/Notifier" }
         default: { $ref: "#/components/responses/Problem" }
@@ -127,7 +146,7 @@ paths:
       tags: [Notifiers]
       operationId: addNotifier
       summary: Add a notifier
-      description: Transport is required. Secrets and Store come from configuration, and are refused here.
+      description: Needs tidings-admin. Transport is required. Secrets and Store come from the configuration, and are refused here, as is a Url, Proxy or Body with a secret inside.
       requestBody: { $ref: "#/components/requestBodies/Settings" }
       responses:
         "201": { $ref: "#/components/responses/Notifier" }
@@ -136,6 +155,7 @@ paths:
       tags: [Notifiers]
       operationId: setSettings
       summary: Change live settings, all or none
+      description: Needs tidings-admin.
       requestBody: { $ref: "#/components/requestBodies/Settings" }
       responses:
         "200": { $ref: "#/components/responses/Notifier" }
@@ -144,6 +164,7 @@ paths:
       tags: [Notifiers]
       operationId: removeNotifier
       summary: Remove a notifier that was added at run time and holds no messages
+      description: Needs tidings-admin.
       responses:
         "204": { description: Removed. }
         default: { $ref: "#/components/responses/Problem" }
@@ -154,6 +175,7 @@ paths:
       tags: [Notifiers]
       operationId: reset
       summary: Drop all live changes
+      description: Needs tidings-admin.
       responses:
         "200": { $ref: "#/components/responses/Notifier" }
         default: { $ref: "#/components/responses/Problem" }
@@ -164,6 +186,7 @@ paths:
       tags: [Notifiers]
       operationId: pause
       summary: Stop sending on all nodes until resumed, but go on accepting
+      description: Needs tidings-admin.
       responses:
         "200": { $ref: "#/components/responses/Notifier" }
         default: { $ref: "#/components/responses/Problem" }
@@ -174,6 +197,7 @@ paths:
       tags: [Notifiers]
       operationId: resume
       summary: Send again after a pause
+      description: Needs tidings-admin.
       responses:
         "200": { $ref: "#/components/responses/Notifier" }
         default: { $ref: "#/components/responses/Problem" }
@@ -184,6 +208,7 @@ paths:
       tags: [Notifiers]
       operationId: sendTest
       summary: Queue a short test message
+      description: Needs tidings-admin.
       requestBody:
         required: false
         content:
@@ -203,6 +228,7 @@ paths:
       tags: [Notifiers]
       operationId: getTrend
       summary: Give the last hour of this node's figures
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: The samples, oldest first.
@@ -217,6 +243,7 @@ paths:
       tags: [Notifiers]
       operationId: readInbox
       summary: Read what an inbox transport has got, or tidings.OnlyTo has held back
+      description: Needs tidings-support.
       parameters:
         - $ref: "#/components/parameters/limit"
       responses:
@@ -233,6 +260,7 @@ paths:
       tags: [Dead letters]
       operationId: listDeadLetters
       summary: List dead letters, without their content
+      description: Needs tidings-viewer.
       parameters:
         - $ref: "#/components/parameters/after"
         - $ref: "#/components/parameters/limit"
@@ -250,6 +278,7 @@ paths:
       tags: [Dead letters]
       operationId: replayAll
       summary: Replay as many as the queue has room for, except those in doubt
+      description: Needs tidings-support.
       responses:
         "202":
           description: How many were queued again.
@@ -270,6 +299,7 @@ paths:
       tags: [Dead letters]
       operationId: getDeadLetter
       summary: Show a dead letter with its content
+      description: Needs tidings-support.
       responses:
         "200":
           description: The dead letter.
@@ -281,6 +311,7 @@ paths:
       tags: [Dead letters]
       operationId: discard
       summary: Delete a dead letter
+      description: Needs tidings-admin.
       responses:
         "204": { description: Deleted. }
         default: { $ref: "#/components/responses/Problem" }
@@ -292,6 +323,7 @@ paths:
       tags: [Dead letters]
       operationId: replay
       summary: Queue a dead letter again, with its id and a fresh set of attempts
+      description: Needs tidings-support.
       responses:
         "202": { $ref: "#/components/responses/Queued" }
         "429": { $ref: "#/components/responses/Full" }
@@ -303,6 +335,7 @@ paths:
       tags: [Dead letters]
       operationId: listCauses
       summary: Count the dead letters by cause
+      description: Needs tidings-viewer. It reads every dead letter.
       responses:
         "200":
           description: The 100 commonest causes, commonest first.
@@ -317,6 +350,7 @@ paths:
       tags: [Dead letters]
       operationId: getJob
       summary: Show the running job, or else the last one
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: The job, if there was any.
@@ -328,6 +362,7 @@ paths:
       tags: [Dead letters]
       operationId: stopJob
       summary: Stop the running job
+      description: Needs tidings-support.
       responses:
         "200":
           description: The stopped job.
@@ -342,6 +377,7 @@ paths:
       tags: [Dead letters]
       operationId: startReplay
       summary: Replay in the background, as room frees
+      description: Needs tidings-support. 409 means that a job is running.
       requestBody:
         required: false
         content:
@@ -361,6 +397,7 @@ paths:
       tags: [Dead letters]
       operationId: startDiscard
       summary: Delete in the background
+      description: Needs tidings-admin. The empty object means all.
       requestBody:
         required: true
         content:
@@ -380,6 +417,7 @@ paths:
       tags: [Failed events]
       operationId: listFailedEvents
       summary: List the events that observers have thrown on
+      description: Needs tidings-viewer.
       parameters:
         - $ref: "#/components/parameters/limit"
       responses:
@@ -396,6 +434,7 @@ paths:
       tags: [Failed events]
       operationId: replayFailedEvents
       summary: Offer all of them to their observers again
+      description: Needs tidings-support.
       responses:
         "202":
           description: How many are due again.
@@ -411,6 +450,7 @@ paths:
       tags: [Failed events]
       operationId: discardFailedEvent
       summary: Delete a failed event
+      description: Needs tidings-admin.
       responses:
         "204":
           description: Deleted.
@@ -420,6 +460,7 @@ paths:
       tags: [History]
       operationId: searchHistory
       summary: Find messages, waiting ones included
+      description: Needs tidings-viewer.
       requestBody:
         required: false
         content:
@@ -437,6 +478,7 @@ paths:
       tags: [History]
       operationId: forget
       summary: Erase someone's messages, dead letters and entries
+      description: Needs tidings-admin.
       requestBody:
         required: true
         content:
@@ -454,6 +496,7 @@ paths:
       tags: [History]
       operationId: previewForget
       summary: Count what forget would erase, and erase nothing
+      description: Needs tidings-admin.
       requestBody:
         required: true
         content:
@@ -473,6 +516,7 @@ paths:
       tags: [History]
       operationId: getEntry
       summary: Show what has become of one message
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: Its entry.
@@ -487,6 +531,7 @@ paths:
       tags: [History]
       operationId: getContent
       summary: Show what a message said, while KeepContent keeps it
+      description: Needs tidings-support. Each view is written to the audit log.
       responses:
         "200":
           description: The message as it was sent.
@@ -501,6 +546,7 @@ paths:
       tags: [History]
       operationId: resend
       summary: Send a kept message again, as a new one
+      description: Needs tidings-support.
       responses:
         "202":
           description: It is queued.
@@ -514,6 +560,7 @@ paths:
       tags: [History]
       operationId: resendAll
       summary: Send every kept message that fits a search again
+      description: Needs tidings-support. The search needs to, person, about, noticeId or since.
       requestBody:
         required: true
         content:
@@ -532,6 +579,7 @@ paths:
       tags: [Notices]
       operationId: listNotices
       summary: List the notices with their routes
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: All of them, by name.
@@ -546,6 +594,7 @@ paths:
       tags: [Notices]
       operationId: tell
       summary: Tell people of a notice, all or none
+      description: Needs tidings-admin or the send token.
       requestBody:
         required: true
         content:
@@ -563,6 +612,7 @@ paths:
       tags: [Notices]
       operationId: getNotice
       summary: Show a notice's settings
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: The notice.
@@ -574,6 +624,7 @@ paths:
       tags: [Notices]
       operationId: setNotice
       summary: Change a notice's settings, all or none
+      description: Needs tidings-admin. An empty string unsets a setting.
       requestBody: { $ref: "#/components/requestBodies/Settings" }
       responses:
         "200":
@@ -589,6 +640,7 @@ paths:
       tags: [Notices]
       operationId: resetNotice
       summary: Go back to the configured settings
+      description: Needs tidings-admin.
       responses:
         "200":
           description: The notice as it now is.
@@ -603,6 +655,7 @@ paths:
       tags: [Notices]
       operationId: previewNotice
       summary: Show what a person would get, and send nothing
+      description: Needs tidings-support. It takes one person, and its messages may have 10 MiB together.
       requestBody:
         required: true
         content:
@@ -623,6 +676,7 @@ paths:
       tags: [Notices]
       operationId: cancelNotice
       summary: Cancel a notice's unsent messages
+      description: Needs tidings-support or the send token.
       responses:
         "200":
           description: How many it stopped.
@@ -638,6 +692,7 @@ paths:
       tags: [Notices]
       operationId: cancelNoticeForPerson
       summary: Cancel one person's waiting messages of a notice
+      description: Needs tidings-support.
       requestBody:
         required: true
         content:
@@ -655,6 +710,7 @@ paths:
       tags: [Notices]
       operationId: cancelNoticesAbout
       summary: Cancel every notice about a matter
+      description: Needs tidings-support or the send token.
       requestBody:
         required: true
         content:
@@ -671,7 +727,8 @@ paths:
     post:
       tags: [Notices]
       operationId: verifyToken
-      summary: Say whose a template's token is
+      summary: Verify the token of an unsubscribe link
+      description: Needs tidings-admin or the send token.
       requestBody:
         required: true
         content:
@@ -689,6 +746,7 @@ paths:
       tags: [Application]
       operationId: getSession
       summary: Say who the caller is
+      description: Needs tidings-viewer or the send token.
       responses:
         "200":
           description: The caller.
@@ -700,7 +758,8 @@ paths:
     get:
       tags: [Application]
       operationId: listAudit
-      summary: List who has done what
+      summary: Read the audit log
+      description: Needs tidings-admin.
       parameters:
         - { name: filter, in: query, description: "Words that a record must all hold. A page may then be short, and still have a next.", schema: { type: string } }
         - $ref: "#/components/parameters/after"
@@ -717,6 +776,7 @@ paths:
       tags: [Application]
       operationId: getEncryption
       summary: Say which keys each durable store needs
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: The stores, by name.
@@ -729,6 +789,7 @@ paths:
       tags: [Application]
       operationId: getEnvironment
       summary: Say which environment this is, and which stores belong to another
+      description: Needs tidings-viewer.
       responses:
         "200":
           description: The environment.
@@ -741,6 +802,7 @@ paths:
       tags: [Application]
       operationId: adoptEnvironment
       summary: Take over the stores of another environment, and send what they hold
+      description: Needs tidings-admin.
       responses:
         "200":
           description: The environment as it now is.
@@ -812,10 +874,10 @@ components:
         locale: { type: string, example: pt-BR }
         key: { type: string, maxLength: 512, description: A repeat within 24 hours gets the first id and sends nothing. }
         expiresIn:
-          description: Seconds, or a time with a unit such as 5m. No attempt starts later.
+          description: Seconds, or a time such as 5m, 1h30m or PT5M. No attempt starts later.
           oneOf: [{ type: number }, { type: string }]
         notBefore:
-          description: A date and time with a zone, or seconds since 1970. No attempt starts earlier.
+          description: A date and time with a zone, an HTTP date, or seconds or milliseconds since 1970. No attempt starts earlier.
           oneOf: [{ type: string }, { type: number }]
         priority: { type: string, enum: [urgent, normal, bulk], default: normal }
         person: { type: string, description: "The application's id of whom it concerns." }
@@ -901,18 +963,18 @@ components:
       description: What the notifier has done on this node since it started.
       properties:
         accepted: { type: integer, format: int64 }
-        rejected: { type: integer, format: int64 }
+        rejected: { type: integer, format: int64, description: Refused for lack of room. }
         delivered: { type: integer, format: int64 }
         retried: { type: integer, format: int64 }
         expired: { type: integer, format: int64 }
         cancelled: { type: integer, format: int64 }
         dead: { type: integer, format: int64 }
         deadRemoved: { type: integer, format: int64 }
-        movedOut: { type: integer, format: int64 }
-        limited: { type: integer, format: int64 }
+        movedOut: { type: integer, format: int64, description: Moved to the Fallback. }
+        limited: { type: integer, format: int64, description: Refused by RecipientLimit or DailyLimit. }
         arrived: { type: integer, format: int64 }
         notArrived: { type: integer, format: int64 }
-        unconfirmed: { type: integer, format: int64 }
+        unconfirmed: { type: integer, format: int64, description: Had no receipt within AwaitReceipt. }
     Advice:
       type: object
       required: [cause, text, settings]
@@ -999,7 +1061,7 @@ components:
         last: { type: string, format: date-time }
     DeadLetterFilter:
       type: object
-      description: A part of the cause, a period of death, an address and a person. No field picks all but those in doubt.
+      description: A part of the cause, a period of death, an address and a person. With no field it picks all. It never picks those in doubt.
       properties:
         cause: { type: string }
         exact: { type: boolean, default: false, description: "Whether cause is the whole cause, letter for letter." }
@@ -1025,9 +1087,9 @@ components:
         person: { type: string, nullable: true, description: Masked. }
         state: { type: string, enum: [running, finished, stopped] }
         startedAt: { type: string, format: date-time }
-        total: { type: integer, format: int64 }
-        examined: { type: integer, format: int64 }
-        done: { type: integer, format: int64 }
+        total: { type: integer, format: int64, description: The dead letters when it started. }
+        examined: { type: integer, format: int64, description: How many it has checked against its filter. }
+        done: { type: integer, format: int64, description: How many of those it has replayed or discarded. }
     Search:
       type: object
       description: Every field must fit. The field any fits an address, a person, a matter or an id.
@@ -1042,8 +1104,8 @@ components:
         arrival: { $ref: "#/components/schemas/Arrival" }
         since: { type: string, format: date-time }
         until: { type: string, format: date-time }
-        after: { type: string }
-        limit: { type: integer }
+        after: { type: string, description: The last page's next. }
+        limit: { type: integer, description: "1 to 1000, and 100 by default." }
     HistoryPage:
       type: object
       description: A page may be short, or empty, and still have a next.
@@ -1073,7 +1135,7 @@ components:
         cause: { type: string, nullable: true }
         notice: { type: string, nullable: true }
         noticeId: { type: string, nullable: true }
-        reason: { type: string, nullable: true }
+        reason: { type: string, nullable: true, description: "Why it sent nothing: muted, no-address, bad-address, not-needed, limited or not-allowed. Or no-receipt, if none came in time." }
         arrival: { type: string, nullable: true, description: "What the receipts add up to: arrived, failed, complained or unknown." }
         keptUntil: { type: string, format: date-time, nullable: true, description: Until when its content is kept. }
         resendOf: { type: string, nullable: true, description: The id of the message that it repeats. }
@@ -1163,7 +1225,7 @@ components:
         messages: { type: integer }
         deadLetters: { type: integer }
         entries: { type: integer }
-        edited: { type: integer }
+        edited: { type: integer, description: Messages to several people that have lost the address. }
     Notice:
       type: object
       required: [name, settings, configured]
@@ -1252,9 +1314,9 @@ components:
       type: object
       required: [items, next]
       properties:
-        items: { type: array, items: { $ref: "#/components/schemas/Deed" } }
+        items: { type: array, items: { $ref: "#/components/schemas/AuditRecord" } }
         next: { type: string, nullable: true }
-    Deed:
+    AuditRecord:
       type: object
       required: [id, at, actor, action, notifier, subject]
       properties:
@@ -1272,15 +1334,15 @@ components:
         keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
         plainRows: { type: boolean }
         rewriting: { type: boolean }
-        rewritePercent: { type: integer, nullable: true }
-        migrationPercent: { type: integer, nullable: true }
+        rewritePercent: { type: integer, nullable: true, description: How far this node is with re-encrypting. Null when all is done. }
+        migrationPercent: { type: integer, nullable: true, description: The same for moving the history of an older format. }
         fault: { type: string, nullable: true }
     Key:
       type: object
       required: [fingerprint, state]
       properties:
         fingerprint: { type: string }
-        state: { type: string, enum: [encrypts, needed, unused, missing] }
+        state: { type: string, enum: [encrypts, needed, unused, missing], description: "Whether this node writes with it, rows still need it, it can be removed, or this node lacks it." }
     Problem:
       type: object
       description: An RFC 9457 problem document.

@@ -23,7 +23,7 @@ class ArtifactsIT {
   @Test
   void theManualGivesAUserOfTheJarTheWarsNetty() throws IOException {
     List<String> netty = libraries(WAR).stream().filter(jar -> jar.startsWith("netty-")).toList();
-    String manual = Files.readString(Path.of("docs/getting-started/platforms.md"));
+    String manual = Files.readString(Path.of("docs/channels/push.md"));
     String version = manual.replaceFirst("(?s).*netty-bom</artifactId>\\s*<version>(.*?)<.*", "$1");
 
     assertThat(netty).isNotEmpty().allMatch(jar -> jar.contains(version));

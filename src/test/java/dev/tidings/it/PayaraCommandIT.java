@@ -21,7 +21,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The command on the manual's page for Payara, with only a free port added. */
+/** The manual's command for Payara, with only a free port added. */
 @Tag("payara-only")
 @EnabledOnOs(OS.LINUX)
 class PayaraCommandIT {
@@ -33,7 +33,7 @@ class PayaraCommandIT {
   @Test
   void itServesTheConsoleOnLoopbackAlone(@TempDir Path folder) throws Exception {
     int port = Ports.free();
-    String page = Files.readString(Path.of("docs/getting-started/payara.md"));
+    String page = Files.readString(Path.of("docs/getting-started/platforms.md"));
     String command = page.replaceFirst("(?s).*?\njava (.*?)\n```.*", "$1").replace("\\\n", "");
     Log log = new Log(folder.resolve("log"), 0);
     ProcessBuilder builder =

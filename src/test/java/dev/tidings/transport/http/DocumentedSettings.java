@@ -16,7 +16,7 @@ final class DocumentedSettings {
 
   /** Each {@code ${NAME}} becomes {@code NAME}. */
   static Map<String, String> of(String notifier, int port) throws IOException {
-    return read(notifier, port, page().split("\n## Receipts\n", 2)[0]);
+    return read(notifier, port, page().split("\n### Gateway receipts\n", 2)[0]);
   }
 
   /** The example with the lines for receipts laid over it, as those of a notifier named sms. */
@@ -29,7 +29,7 @@ final class DocumentedSettings {
   }
 
   private static String page() throws IOException {
-    return Files.readString(Path.of("docs/channels/http-gateway.md"));
+    return Files.readString(Path.of("docs/channels/sms.md"));
   }
 
   private static Map<String, String> read(String notifier, int port, String page) {

@@ -6,6 +6,7 @@ import dev.tidings.Notices;
 import dev.tidings.Notifier;
 import dev.tidings.NotifierName;
 import dev.tidings.Person;
+import dev.tidings.Priority;
 import dev.tidings.Telling;
 import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.inject.Inject;
@@ -36,6 +37,7 @@ public class Statements {
                     Message.to(account.email())
                         .subject("Your statement")
                         .text("Your balance is " + account.balance())
+                        .priority(Priority.BULK)
                         .key("statement/" + month + "/" + account.id())
                         .build()));
 

@@ -8,11 +8,13 @@ import dev.tidings.Notifier;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The examples on the page about arrival. They are compiled, and not deployed. */
+/** The examples about arrival and disputes. They are compiled, and not deployed. */
 record Arrivals(History history) {
-  void lost(String customer) {
-    History.Page lost =
-        history.search(HistoryQuery.all().person(customer).arrival(Arrival.State.FAILED));
+  void confirm(Notifier push, String noticeId) {
+    history
+        .search(HistoryQuery.all().noticeId(noticeId).notifier("push"))
+        .items()
+        .forEach(step -> push.report(Arrival.of(step.id(), Arrival.State.ARRIVED)));
   }
 
   void report(Notifier push, Notifier sms, String id, String sid) {
