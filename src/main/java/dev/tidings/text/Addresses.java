@@ -1,5 +1,7 @@
 package dev.tidings.text;
 
+import java.net.IDN;
+import java.net.URI;
 import java.net.URL;
 import java.text.Normalizer;
 import java.util.Collection;
@@ -19,7 +21,10 @@ public final class Addresses {
       Pattern.compile("(?:%1$s(?:'%1$s)*+|\"[^\"@]++\")@%1$s".formatted("[^" + DELIMITERS + "]++"));
   private static final Pattern PHONE =
       Pattern.compile("(?:tel:)?[+(\\d][\\d\\p{Pd}\\p{Zs}\\p{Cf}\\s+()./]{3,60}");
-  private static final Pattern URL = Pattern.compile("(?i)(https?://)(?:[^/?#]*@)?([^/?#]*).*");
+  private static final Pattern URL =
+      Pattern.compile("(?i)(https?://)([^/?#]*@|)([^/?#]*)([^#]*).*");
+  private static final Pattern PORT = Pattern.compile(":0*+(\\d*+)$");
+  private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
   private static final int SHOWN_DIGITS = 4;
 
   private Addresses() {}
@@ -27,8 +32,9 @@ public final class Addresses {
   /** The form in which {@code +1 (202) 555-0100} and {@code +12025550100} are equal, and so on. */
   public static String normalise(String typed) {
     String text = Normalizer.normalize(Spelling.trim(typed), Normalizer.Form.NFKC);
-    if (asUrl(text) != null) {
-      return text;
+    MatchResult url = asUrl(text);
+    if (url != null) {
+      return normaliseUrl(url);
     }
     String lower = text.toLowerCase(Locale.ROOT);
     if (lower.indexOf('@') < 0) {
@@ -46,7 +52,7 @@ public final class Addresses {
     MatchResult url = asUrl(address);
     int at = address.indexOf('@');
     if (url != null) {
-      return url.group(1) + url.group(2) + "/***";
+      return url.group(1) + url.group(3) + "/***";
     } else if (at > 0 && (isBareMail(address) || MAIL.matcher(address).matches())) {
       return Character.toString(address.codePointAt(0)) + "***" + address.substring(at);
     }
@@ -79,6 +85,33 @@ public final class Addresses {
     }
     Matcher url = URL.matcher(text);
     return url.matches() ? url : null;
+  }
+
+  /** By RFC 3986, 6.2.2 and 6.2.3, and without the fragment, which is never sent. */
+  private static String normaliseUrl(MatchResult url) {
+    String scheme = url.group(1).toLowerCase(Locale.ROOT);
+    String host = url.group(3).toLowerCase(Locale.ROOT);
+    String port = "";
+    Matcher typedPort = PORT.matcher(host);
+    if (typedPort.find()) {
+      host = host.substring(0, typedPort.start());
+      boolean usual = typedPort.group(1).matches(scheme.equals("https://") ? "|443" : "|80");
+      port = usual ? "" : ":" + typedPort.group(1);
+    }
+    String target = ESCAPE.matcher(url.group(4)).replaceAll(Addresses::normaliseEscape);
+    target = target.startsWith("/") ? target : "/" + target;
+    try {
+      host = IDN.toASCII(host);
+      target = URI.create(target).normalize().toASCIIString();
+    } catch (IllegalArgumentException e) {
+      // No webhook takes a malformed URL, so the rest of it can stay as it is typed.
+    }
+    return scheme + url.group(2) + host + port + target;
+  }
+
+  private static String normaliseEscape(MatchResult escape) {
+    String character = Character.toString(Integer.parseInt(escape.group(1), 16));
+    return character.matches("[\\w.~-]") ? character : escape.group().toUpperCase(Locale.ROOT);
   }
 
   /** Nearly every address of a send is one, and this takes a fraction of the pattern's time. */

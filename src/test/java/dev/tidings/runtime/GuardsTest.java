@@ -95,6 +95,34 @@ class GuardsTest extends SimulatedApplication {
   }
 
   @Test
+  void aUrlHasOneLimitHoweverItIsWritten() {
+    start(
+        "tidings.OnlyTo=none",
+        "notifier.hook.Transport=webhook",
+        "notifier.hook.AllowedUrls=https://bücher.test",
+        "notifier.hook.RecipientLimit=1/h");
+    send("hook", Message.to("https://bücher.test/in/ü").text("1"));
+
+    assertThat(
+            List.of(
+                "HTTPS://BÜCHER.test/in/ü",
+                "https://xn--bcher-kva.test/in/ü",
+                "https://bücher.test:443/in/ü",
+                "https://bücher.test:0443/in/ü",
+                "https://bücher.test:/in/ü",
+                "https://bücher.test/in/ü#2",
+                "https://bücher.test/out/../in/./ü",
+                "https://bücher.test/%69n/%c3%bc"))
+        .allSatisfy(
+            to ->
+                assertThatThrownBy(() -> send("hook", Message.to(to).text("2")))
+                    .isInstanceOf(LimitExceededException.class));
+    for (String other : List.of("/IN/ü", "/in/ü?2", "/in%2Fü")) {
+      send("hook", Message.to("https://bücher.test" + other).text("3"));
+    }
+  }
+
+  @Test
   void aMailboxHasOneLimitHoweverItIsWritten() {
     start(
         "tidings.OnlyTo=none", "notifier.smtp.Transport=smtp", "notifier.smtp.RecipientLimit=1/h");

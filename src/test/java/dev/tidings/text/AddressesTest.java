@@ -23,6 +23,8 @@ class AddressesTest {
           "bob@example.org" <ann@example.org> | ann@example.org              | a***@example.org
           "Ann" <"ann lee"@example.org>       | "ann lee"@example.org        | "***@example.org
           https://u:p@example.org/Hook?k=1    | https://u:p@example.org/Hook?k=1 | https://example.org/***
+          HTTP://[::1]:80                     | http://[::1]/                | http://[::1]/***
+          https://Example.org:80/u?p={{p}}    | https://example.org:80/u?p={{p}} | https://example.org:80/***
           fcm:APA91bHun4MxP5egoKMwt2KZ        | fcm:apa91bhun4mxp5egokmwt2kz | ***t2kz
           Http@Example.org                    | http@example.org             | h***@example.org
           ann@example.org;                    | ann@example.org              | a***@example.org
