@@ -28,17 +28,7 @@ final class DeferralLimit extends ForwardingTransport {
     Map<String, String> steps = new HashMap<>(delivery.progress().steps());
     long waited = Long.parseLong(Objects.requireNonNullElse(steps.remove(STEP), "0"));
     Progress own = new Progress(steps);
-    Outcome outcome =
-        super.send(
-            new Delivery(
-                delivery.id(),
-                delivery.message(),
-                delivery.attempt(),
-                delivery.expiresAt(),
-                own,
-                delivery.trace(),
-                delivery.deadline(),
-                delivery.firstId()));
+    Outcome outcome = super.send(delivery.with(delivery.message(), own));
     // An outage is no fault of the message's.
     if (outcome instanceof Outcome.Deferred deferral && !deferral.outage()) {
       long total = waited + RetrySchedule.deferralMillis(deferral.delay());

@@ -37,16 +37,7 @@ final class OnlyToTransport extends ForwardingTransport {
       return RunningAttempts.NOT_ALLOWED;
     }
     inbox.hold(delivery.id(), keeping(message, it -> !onlyTo.allows(it)));
-    return super.send(
-        new Delivery(
-            delivery.id(),
-            part,
-            delivery.attempt(),
-            delivery.expiresAt(),
-            delivery.progress(),
-            delivery.trace(),
-            delivery.deadline(),
-            delivery.firstId()));
+    return super.send(delivery.with(part, delivery.progress()));
   }
 
   /** A message that names no destination goes to one that cannot be judged. */

@@ -35,4 +35,9 @@ public record Delivery(
       Deadline deadline) {
     this(id, message, attempt, expiresAt, progress, trace, deadline, id);
   }
+
+  /** This attempt, as a wrapper passes it on with a changed message or progress. */
+  public Delivery with(Message message, Progress progress) {
+    return new Delivery(id, message, attempt, expiresAt, progress, trace, deadline, firstId);
+  }
 }
