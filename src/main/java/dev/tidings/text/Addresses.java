@@ -102,7 +102,7 @@ public final class Addresses {
     target = target.startsWith("/") ? target : "/" + target;
     try {
       host = IDN.toASCII(host);
-      target = URI.create(target).normalize().toASCIIString();
+      target = URI.create("//h" + target).normalize().toASCIIString().substring("//h".length());
     } catch (IllegalArgumentException e) {
       // No webhook takes a malformed URL, so the rest of it can stay as it is typed.
     }

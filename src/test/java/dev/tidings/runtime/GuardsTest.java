@@ -111,7 +111,7 @@ class GuardsTest extends SimulatedApplication {
                 "https://bücher.test:0443/in/ü",
                 "https://bücher.test:/in/ü",
                 "https://bücher.test/in/ü#2",
-                "https://bücher.test/out/../in/./ü",
+                "https://bücher.test//out/../in/./ü",
                 "https://bücher.test/%69n/%c3%bc"))
         .allSatisfy(
             to ->
