@@ -165,7 +165,7 @@ class PackagesTest {
         .notDependOnEachOther()
         .ignoreDependency(
             JavaClass.Predicates.resideInAPackage(".."),
-            JavaClass.Predicates.resideInAnyPackage("..common", "..httpclient", "..credentials"))
+            JavaClass.Predicates.resideInAnyPackage("..common", "..httpclient"))
         .check(PRODUCT);
   }
 

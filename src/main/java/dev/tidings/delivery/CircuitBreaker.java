@@ -1,5 +1,8 @@
 package dev.tidings.delivery;
 
+import static java.util.Collections.max;
+import static java.util.Collections.min;
+
 import dev.tidings.Message;
 import dev.tidings.engine.handler.RunningAttempts;
 import dev.tidings.engine.log.NotifierLog;
@@ -14,8 +17,10 @@ import dev.tidings.spi.Progress;
 import dev.tidings.spi.Transport;
 import dev.tidings.text.Spelling;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -33,6 +38,11 @@ import org.jspecify.annotations.Nullable;
  * it is to blame: it has failed before, and the receiver has answered another since.
  */
 final class CircuitBreaker implements Transport {
+  private static final int FAILURES_TO_OPEN = 3;
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+  private static final Duration LONGEST_REQUESTED_PAUSE = Duration.ofHours(1);
+  private static final Duration WAIT_FOR_PROBE = Duration.ofMillis(500);
   private static final int MAX_CIRCUITS = 10_000;
   private static final int MAX_BLAMED = 10_000;
 
@@ -66,13 +76,13 @@ final class CircuitBreaker implements Transport {
     synchronized (this) {
       Circuit circuit = circuits.get(host);
       if (circuit != null && circuit.isOpen()) {
-        Duration wait = circuit.untilProbe(clock.nanos());
+        Duration wait = circuit.probing ? WAIT_FOR_PROBE : circuit.pauseLeft(clock.nanos());
         if (!wait.isZero()) {
           // Messages to other hosts must go on.
           Scope scope = host.isEmpty() ? Scope.RECEIVER : Scope.MESSAGE;
           return new Outcome.Deferred(wait, scope, true, Progress.NONE);
         }
-        circuit.setProbing(true);
+        circuit.probing = true;
         probed = circuit;
       }
     }
@@ -81,7 +91,7 @@ final class CircuitBreaker implements Transport {
     } finally {
       if (probed != null) {
         synchronized (this) {
-          probed.setProbing(false);
+          probed.probing = false;
         }
       }
     }
@@ -119,7 +129,7 @@ final class CircuitBreaker implements Transport {
       if (spared && (!schedule.get().isSpent(delivery.attempt()) || blamed.remove(delivery.id()))) {
         return failure;
       }
-      wait = spared ? Circuit.reprieve(failure.retryAfter()) : circuit.pauseLeft(now);
+      wait = spared ? max(List.of(failure.retryAfter(), FIRST_PAUSE)) : circuit.pauseLeft(now);
     }
     String cause = Spelling.oneLine(failure.cause(), 1000);
     if (spared) {
@@ -129,7 +139,7 @@ final class CircuitBreaker implements Transport {
     } else if (opened) {
       log.warning(
           "%s is open after %s failures in a row, so messages wait: %s"
-              .formatted(name(host), Circuit.FAILURES_TO_OPEN, cause));
+              .formatted(name(host), FAILURES_TO_OPEN, cause));
     }
     Progress progress = failure.progress().with(RunningAttempts.SPARED_CAUSE, cause);
     return new Outcome.Deferred(wait, Scope.MESSAGE, true, progress);
@@ -140,7 +150,7 @@ final class CircuitBreaker implements Transport {
     synchronized (this) {
       circuit = circuits.remove(host);
       if (circuit != null) {
-        blamed.addAll(circuit.failed());
+        blamed.addAll(circuit.failedIds);
       }
       blamed.remove(id);
       while (blamed.size() > MAX_BLAMED) {
@@ -154,5 +164,37 @@ final class CircuitBreaker implements Transport {
 
   private static String name(String host) {
     return "the circuit breaker" + (host.isEmpty() ? "" : " of " + Spelling.oneLine(host, 300));
+  }
+
+  /** The state of one receiver that has been failing. Guarded by the breaker. */
+  private static final class Circuit {
+    /** The messages that failed, up to the one that opened the circuit. */
+    final List<String> failedIds = new ArrayList<>(FAILURES_TO_OPEN);
+
+    Duration pause = FIRST_PAUSE;
+    long probeNanos;
+    boolean probing;
+
+    boolean isOpen() {
+      return failedIds.size() >= FAILURES_TO_OPEN;
+    }
+
+    Duration pauseLeft(long nanos) {
+      return Duration.ofNanos(Math.max(0, probeNanos - nanos));
+    }
+
+    /** Counts a failure, and returns whether it opened the circuit. */
+    boolean fail(String id, long nanos, boolean probe, Duration requested) {
+      boolean opens = failedIds.size() == FAILURES_TO_OPEN - 1;
+      if (!isOpen()) {
+        failedIds.add(id);
+      }
+      if (opens || probe) {
+        pause = opens ? FIRST_PAUSE : min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        Duration asked = min(List.of(requested, LONGEST_REQUESTED_PAUSE));
+        probeNanos = nanos + Math.max(asked.toNanos(), pause.toNanos());
+      }
+      return opens;
+    }
   }
 }

@@ -6,8 +6,7 @@ import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Transport;
 import dev.tidings.text.Addresses;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.tidings.text.Causes;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,9 +16,6 @@ import java.util.stream.Stream;
  * should not put them there, but a receiver's error may echo what it was sent.
  */
 final class Redactor implements Transport {
-
-  /** Masking anything shorter would garble causes, and so give the text away. */
-  private static final int SHORTEST = 4;
 
   private final Transport transport;
   private final List<String> secrets;
@@ -43,17 +39,9 @@ final class Redactor implements Transport {
   }
 
   private String redact(String cause, Message message) {
-    List<String> hidden = new ArrayList<>(secrets);
-    Stream.of(message.text(), message.html(), message.subject())
-        .filter(Objects::nonNull)
-        .map(String::strip)
-        .forEach(hidden::add);
-    // Longest first, since one may hold another.
-    hidden.sort(Comparator.comparingInt(String::length).reversed());
-    String redacted = cause;
-    for (String text : hidden) {
-      redacted = text.length() < SHORTEST ? redacted : redacted.replace(text, Setting.MASK);
-    }
-    return Addresses.maskIn(redacted, message.recipients());
+    Stream<String> content =
+        Stream.of(message.text(), message.html(), message.subject()).filter(Objects::nonNull);
+    Stream<String> hidden = Stream.concat(secrets.stream(), content.map(String::strip));
+    return Addresses.maskIn(Causes.masked(cause, hidden, Setting.MASK), message.recipients());
   }
 }

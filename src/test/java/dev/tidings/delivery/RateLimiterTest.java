@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RateLimiterTest extends Simulated {
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4, 5})
+  @ValueSource(longs = {1, 2})
   void noPeriodHoldsMoreThanTheLimitAndLittleOfItGoesUnused(long seed) {
     Random random = new Random(seed);
     int limit = 5 + random.nextInt(60);

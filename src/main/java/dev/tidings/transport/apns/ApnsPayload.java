@@ -8,12 +8,9 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.Priority;
 import dev.tidings.transport.common.DataJson;
+import dev.tidings.transport.common.MessageParts;
 import dev.tidings.transport.common.PushFields;
-import dev.tidings.transport.common.ReceiverValues;
-import dev.tidings.transport.common.SoleRecipient;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -51,8 +48,8 @@ record ApnsPayload(
    * @throws InvalidMessageException if APNs could never take it
    */
   static ApnsPayload of(Message message, String topic) {
-    String token = token(SoleRecipient.of(message, "device token"));
-    Map<String, @Nullable Object> fields = ReceiverValues.of(message);
+    String token = token(MessageParts.soleRecipient(message, "device token"));
+    Map<String, @Nullable Object> fields = MessageParts.values(message);
     Map<String, @Nullable Object> aps = aps(message, fields.get(APS));
     boolean silent = !PushFields.alertsUser(aps);
     PushType type =
@@ -82,11 +79,6 @@ record ApnsPayload(
     return new ApnsPayload(token, payload, type, priority, collapseId(message));
   }
 
-  /** The form of a message to store. */
-  static Message prepared(Message message, String topic) {
-    return message.toBuilder().to(List.of(of(message, topic).token())).build();
-  }
-
   private static String token(String typed) {
     String token = DECORATION.matcher(typed).replaceAll("").toLowerCase(Locale.ROOT);
     if (!TOKEN.matcher(token).matches()) {
@@ -99,15 +91,7 @@ record ApnsPayload(
   /** Apple's own part of the payload: the data's, with the subject and text laid over its alert. */
   private static Map<String, @Nullable Object> aps(Message message, @Nullable Object given) {
     Map<String, @Nullable Object> aps = PushFields.copy(given, APS);
-    String title = message.subject();
-    String body = message.text();
-    Map<String, String> shown = new LinkedHashMap<>();
-    if (title != null && !title.isEmpty()) {
-      shown.put("title", title);
-    }
-    if (body != null && !body.isEmpty()) {
-      shown.put("body", body);
-    }
+    Map<String, String> shown = PushFields.notification(message);
     if (!shown.isEmpty()) {
       Map<String, @Nullable Object> alert = PushFields.copy(aps.get("alert"), "aps.alert");
       alert.putAll(shown);

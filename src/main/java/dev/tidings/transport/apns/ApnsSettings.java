@@ -2,18 +2,12 @@ package dev.tidings.transport.apns;
 
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
+import dev.tidings.transport.common.KeyFiles;
 import dev.tidings.transport.common.TextSetting;
-import dev.tidings.transport.common.Trust;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
+import dev.tidings.transport.common.Tls;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.cert.X509Certificate;
 import java.security.interfaces.ECPrivateKey;
-import java.security.spec.PKCS8EncodedKeySpec;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 
@@ -38,8 +32,6 @@ record ApnsSettings(
     DEVELOPMENT
   }
 
-  private static final String P8 = "the P-256 key of a .p8 file from Apple";
-
   static final Setting<String> TOPIC =
       TextSetting.matching(
               "Topic", "the app's bundle id, like org.example.shop", "[A-Za-z0-9.-]{1,255}")
@@ -51,14 +43,14 @@ record ApnsSettings(
               "KeyFile", "the path of a .p8 file; the key itself goes in Key", ApnsSettings::path)
           .shownAs(text -> isPem(text) ? Setting.MASK : text);
   private static final Setting<ECPrivateKey> KEY =
-      Setting.of("Key", P8, ApnsSettings::parseKey).secret();
+      Setting.of("Key", "the P-256 key of a .p8 file from Apple", ApnsSettings::parseKey).secret();
   private static final Setting<Environment> ENVIRONMENT =
       Setting.choice("Environment", Environment.class).orElse("production");
   private static final Setting<String> HOST = TextSetting.host("Host");
   private static final Setting<Integer> PORT = Setting.integer("Port", 1, 65535).orElse("443");
 
   static final List<Setting<?>> ALL =
-      List.of(TOPIC, TEAM_ID, KEY_ID, KEY_FILE, KEY, ENVIRONMENT, HOST, PORT, Trust.CA_FILE);
+      List.of(TOPIC, TEAM_ID, KEY_ID, KEY_FILE, KEY, ENVIRONMENT, HOST, PORT, Tls.CA_FILE);
 
   static ApnsSettings of(Settings settings) {
     boolean production = settings.get(ENVIRONMENT) == Environment.PRODUCTION;
@@ -67,10 +59,10 @@ record ApnsSettings(
             .find(HOST)
             .orElse(production ? "api.push.apple.com" : "api.sandbox.push.apple.com"),
         settings.get(PORT),
-        Trust.authorities(settings),
+        Tls.authorities(settings),
         settings.get(TEAM_ID).toUpperCase(Locale.ROOT),
         settings.get(KEY_ID).toUpperCase(Locale.ROOT),
-        key(settings),
+        KeyFiles.textOrFile(settings, KEY, KEY_FILE),
         settings.get(TOPIC));
   }
 
@@ -85,9 +77,7 @@ record ApnsSettings(
   }
 
   private static Path path(String text) {
-    if (isPem(text)) {
-      throw new IllegalArgumentException("not a path");
-    }
+    TextSetting.require(!isPem(text));
     return Path.of(text);
   }
 
@@ -95,36 +85,10 @@ record ApnsSettings(
     return text.contains("PRIVATE KEY");
   }
 
-  private static ECPrivateKey key(Settings settings) {
-    if (settings.find(KEY).isPresent() == settings.find(KEY_FILE).isPresent()) {
-      throw settings.invalid(KEY_FILE, "or Key must be set, and not both");
-    }
-    return settings.find(KEY).orElseGet(() -> readKey(settings));
-  }
-
-  private static ECPrivateKey readKey(Settings settings) {
-    Path file = settings.get(KEY_FILE).toAbsolutePath();
-    try {
-      return parseKey(Files.readString(file, StandardCharsets.ISO_8859_1));
-    } catch (IOException e) {
-      throw settings.invalid(KEY_FILE, "names a file that cannot be read: " + file);
-    } catch (IllegalArgumentException e) {
-      throw settings.invalid(KEY_FILE, "names a file that does not hold " + P8 + ": " + file);
-    }
-  }
-
-  /** In a variable, the PEM's line breaks often become spaces or a written-out backslash and n. */
+  /** ES256 takes no other curve. */
   private static ECPrivateKey parseKey(String pem) {
-    byte[] der = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----|\\\\[rn]", ""));
-    try {
-      ECPrivateKey key =
-          (ECPrivateKey) KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(der));
-      if (key.getParams().getOrder().bitLength() != 256) {
-        throw new IllegalArgumentException("not on the curve of ES256");
-      }
-      return key;
-    } catch (GeneralSecurityException e) {
-      throw new IllegalArgumentException("not a PKCS #8 EC key", e);
-    }
+    ECPrivateKey key = (ECPrivateKey) KeyFiles.privateKey("EC", pem);
+    TextSetting.require(key.getParams().getOrder().bitLength() == 256);
+    return key;
   }
 }

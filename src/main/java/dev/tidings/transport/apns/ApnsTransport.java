@@ -5,20 +5,22 @@ import com.eatthepath.pushy.apns.ApnsPushNotification;
 import com.eatthepath.pushy.apns.PushNotificationResponse;
 import com.eatthepath.pushy.apns.PushType;
 import com.eatthepath.pushy.apns.util.SimpleApnsPushNotification;
-import dev.tidings.InvalidMessageException;
-import dev.tidings.Message;
-import dev.tidings.NotifierEvent;
+import dev.tidings.NotifierEvent.RecipientRejected;
 import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.text.Causes;
 import dev.tidings.text.Spelling;
+import dev.tidings.transport.common.OfflineTransport;
+import dev.tidings.transport.common.ProviderTransport;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
@@ -27,7 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Sends one request a message, and one more if the token or the connection needs renewing. */
-final class ApnsTransport implements Transport {
+final class ApnsTransport extends ProviderTransport {
 
   /** Without a date, APNs would drop a notification for a device that is offline. */
   private static final Duration DEFAULT_STORAGE = Duration.ofDays(30);
@@ -48,34 +50,25 @@ final class ApnsTransport implements Transport {
           "UnrelatedKeyIdInToken",
           "IdleTimeout");
 
-  private final TransportContext context;
   private final ApnsSettings app;
   private final Connection connection;
 
-  ApnsTransport(TransportContext context, ApnsSettings app, Duration tokenLifetime) {
-    this.context = context;
-    this.app = app;
+  ApnsTransport(TransportContext context, Duration tokenLifetime) {
+    super(context, offline(context));
+    app = ApnsSettings.of(context.settings());
     connection = new Connection(context, app, tokenLifetime);
   }
 
-  @Override
-  public AddressKind addressKind() {
-    return AddressKind.APNS_TOKEN;
+  static Transport offline(TransportContext context) {
+    String topic = context.settings().find(ApnsSettings.TOPIC).orElse("");
+    return new OfflineTransport(
+        AddressKind.APNS_TOKEN,
+        message -> message.toBuilder().to(List.of(ApnsPayload.of(message, topic).token())).build());
   }
 
   @Override
-  public Message prepare(Message message) {
-    return ApnsPayload.prepared(message, app.topic());
-  }
-
-  @Override
-  public Outcome send(Delivery delivery) throws IOException, GeneralSecurityException {
-    try {
-      return post(notification(delivery), delivery, true);
-    } catch (InvalidMessageException e) {
-      // It was accepted by another notifier.
-      return Outcome.permanent(String.valueOf(e.getMessage()));
-    }
+  protected Outcome attempt(Delivery delivery) throws IOException, GeneralSecurityException {
+    return post(notification(delivery), delivery, true);
   }
 
   @Override
@@ -141,12 +134,9 @@ final class ApnsTransport implements Transport {
         || reason.equals("BadDeviceToken")
         || reason.equals("DeviceTokenNotForTopic")) {
       // Only 410 proves that a token is dead: a wrong Environment or Topic causes the other two.
-      context
-          .events()
-          .accept(
-              new NotifierEvent.RecipientRejected(
-                      context.notifier(), delivery.id(), token, status == GONE, cause)
-                  .since(response.getTokenInvalidationTimestamp().orElse(null)));
+      var event =
+          new RecipientRejected(context.notifier(), delivery.id(), token, status == GONE, cause);
+      context.events().accept(event.since(response.getTokenInvalidationTimestamp().orElse(null)));
       return Outcome.permanent(status == GONE ? cause : cause + "; check Environment and Topic");
     }
     return refusal(status, reason, cause);
@@ -182,10 +172,7 @@ final class ApnsTransport implements Transport {
 
   /** The JDK's text on a connection or a certificate. Netty's own can quote what was exchanged. */
   private static String explain(ExecutionException failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Causes.root(failure);
     String type = root.getClass().getSimpleName();
     return root.getClass().getName().startsWith("io.netty.") || root.getMessage() == null
         ? type

@@ -1,11 +1,9 @@
 package dev.tidings.transport.apns;
 
-import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
-import dev.tidings.transport.common.OfflineTransport;
 import dev.tidings.transport.common.OptionalLibrary;
 import java.time.Duration;
 import java.util.List;
@@ -15,16 +13,8 @@ public final class ApnsTransportFactory implements TransportFactory {
   private static final OptionalLibrary PUSHY =
       new OptionalLibrary("com.eatthepath.pushy.apns.ApnsClient", "com.eatthepath:pushy:0.15.4");
 
-  private final Duration tokenLifetime;
-
   /** Apple refuses a token that is an hour old, and one renewed within 20 minutes. */
-  public ApnsTransportFactory() {
-    this(Duration.ofMinutes(50));
-  }
-
-  ApnsTransportFactory(Duration tokenLifetime) {
-    this.tokenLifetime = tokenLifetime;
-  }
+  private static final Duration TOKEN_LIFETIME = Duration.ofMinutes(50);
 
   @Override
   public List<Setting<?>> settings() {
@@ -34,14 +24,12 @@ public final class ApnsTransportFactory implements TransportFactory {
   @Override
   public Transport open(TransportContext context) {
     PUSHY.require("apns", context);
-    return new ApnsTransport(context, ApnsSettings.of(context.settings()), tokenLifetime);
+    return new ApnsTransport(context, TOKEN_LIFETIME);
   }
 
   @Override
   public Transport openOffline(TransportContext context) {
     PUSHY.require("apns", context);
-    String topic = context.settings().find(ApnsSettings.TOPIC).orElse("");
-    return new OfflineTransport(
-        AddressKind.APNS_TOKEN, message -> ApnsPayload.prepared(message, topic));
+    return ApnsTransport.offline(context);
   }
 }

@@ -4,6 +4,7 @@ import com.eatthepath.pushy.apns.ApnsClient;
 import com.eatthepath.pushy.apns.ApnsClientBuilder;
 import com.eatthepath.pushy.apns.auth.ApnsSigningKey;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.TransportThreads;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
@@ -48,7 +49,8 @@ final class Connection {
       throw new IOException("The transport is closed");
     }
     if (loop == null) {
-      loop = new NioEventLoopGroup(1, (ThreadFactory) this::thread);
+      ThreadFactory threads = task -> TransportThreads.create(context, "apns", task);
+      loop = new NioEventLoopGroup(1, threads);
     }
     if (client == null) {
       ApnsClientBuilder builder =
@@ -95,11 +97,5 @@ final class Connection {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private Thread thread(Runnable task) {
-    Thread thread = context.threads().newThread(task);
-    thread.setName("tidings-" + context.notifier() + "-apns");
-    return thread;
   }
 }

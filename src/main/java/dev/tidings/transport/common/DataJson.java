@@ -1,16 +1,13 @@
 package dev.tidings.transport.common;
 
-import jakarta.json.JsonArray;
 import jakarta.json.JsonBuilderFactory;
 import jakarta.json.JsonNumber;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonString;
 import jakarta.json.JsonValue;
 import jakarta.json.spi.JsonProvider;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -54,19 +51,13 @@ public final class DataJson {
   private static @Nullable Object plain(JsonValue value) {
     return switch (value.getValueType()) {
       case OBJECT -> read(value.asJsonObject());
-      case ARRAY -> list(value.asJsonArray());
+      case ARRAY -> value.asJsonArray().stream().map(DataJson::plain).toList();
       case STRING -> ((JsonString) value).getString();
       case NUMBER -> number((JsonNumber) value);
       case TRUE -> true;
       case FALSE -> false;
       case NULL -> null;
     };
-  }
-
-  private static List<@Nullable Object> list(JsonArray array) {
-    List<@Nullable Object> items = new ArrayList<>();
-    array.forEach(item -> items.add(plain(item)));
-    return items;
   }
 
   private static Object number(JsonNumber number) {

@@ -5,55 +5,42 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.regex.Pattern;
 
-/**
- * Looks host names up so that an attempt's deadline can end the wait. Nothing interrupts the JVM's
- * resolver, so it runs on a thread of its own, which ends when the resolver gives up.
- */
-public final class HostLookup {
-  private static final Pattern IP_ADDRESS = Pattern.compile("\\d+(\\.\\d+){3}|.*:.*");
+/** Gives a host's addresses. */
+@FunctionalInterface
+public interface HostLookup {
+  InetAddress[] addresses(String host) throws UnknownHostException;
 
-  private static final Pattern DEVIATIONS = Pattern.compile("[ßẞς\\u200C\\u200D]");
-
-  private final TransportContext context;
-
-  public HostLookup(TransportContext context) {
-    this.context = context;
+  /**
+   * The JVM's resolver, with a wait that an attempt's deadline can end. Nothing interrupts the
+   * resolver, so it runs on a thread of its own. A caller that is interrupted stays so.
+   */
+  static HostLookup of(TransportContext context) {
+    return host -> {
+      FutureTask<InetAddress[]> lookup = new FutureTask<>(() -> InetAddress.getAllByName(host));
+      boolean literal = host.matches("\\d+(\\.\\d+){3}|.*:.*");
+      if (literal || !startThread(context, lookup)) {
+        lookup.run();
+      }
+      try {
+        return lookup.get();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new UnknownHostException(host + " was not found in time");
+      } catch (ExecutionException e) {
+        throw new UnknownHostException(host);
+      }
+    };
   }
 
   /** Whether the JDK would map a name by the rules of 2003, to one that may have another owner. */
-  public static boolean isAmbiguous(String host) {
-    return DEVIATIONS.matcher(host).find();
+  static boolean isAmbiguous(String host) {
+    return host.chars().anyMatch(c -> "ßẞς\u200C\u200D".indexOf(c) >= 0);
   }
 
-  /**
-   * A host's addresses.
-   *
-   * @throws UnknownHostException also if this thread is interrupted, which it then stays
-   */
-  public InetAddress[] addresses(String host) throws UnknownHostException {
-    FutureTask<InetAddress[]> lookup = new FutureTask<>(() -> InetAddress.getAllByName(host));
-    if (IP_ADDRESS.matcher(host).matches() || !startThread(lookup)) {
-      lookup.run();
-    }
+  private static boolean startThread(TransportContext context, Runnable lookup) {
     try {
-      return lookup.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new UnknownHostException(host + " was not found in time");
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof UnknownHostException unknown
-          ? unknown
-          : new UnknownHostException(host);
-    }
-  }
-
-  private boolean startThread(Runnable lookup) {
-    try {
-      Thread thread = context.threads().newThread(lookup);
-      thread.setName("tidings-" + context.notifier() + "-dns");
-      thread.start();
+      TransportThreads.create(context, "dns", lookup).start();
       return true;
     } catch (IllegalStateException e) {
       return false; // A server that is stopping makes no threads, while the queue still drains.

@@ -6,6 +6,7 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,15 @@ public final class PushFields {
     return about == null || !message.replaces()
         ? null
         : UUID.nameUUIDFromBytes(about.getBytes(UTF_8)).toString().replace("-", "");
+  }
+
+  /** The title and the body that a device shows, as far as the message has them. */
+  public static Map<String, String> notification(Message message) {
+    Map<String, String> shown = new LinkedHashMap<>();
+    shown.put("title", Objects.requireNonNullElse(message.subject(), ""));
+    shown.put("body", Objects.requireNonNullElse(message.text(), ""));
+    shown.values().removeIf(String::isEmpty);
+    return shown;
   }
 
   /** Whether Apple's keys make a device show or play anything. */

@@ -130,9 +130,7 @@ public final class SmsAlphabet {
       return GSM;
     }
     Charset charset = SmsSettings.charsetNamed(name);
-    if (charset.newEncoder().maxBytesPerChar() > 1) {
-      throw new IllegalArgumentException();
-    }
+    TextSetting.require(charset.newEncoder().maxBytesPerChar() <= 1);
     return new SmsAlphabet(charset);
   }
 }

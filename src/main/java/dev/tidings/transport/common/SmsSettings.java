@@ -7,6 +7,7 @@ import dev.tidings.spi.Settings;
 import dev.tidings.text.Spelling;
 import java.nio.charset.Charset;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -23,12 +24,14 @@ public record SmsSettings(
     @Nullable String region,
     Set<String> countries,
     boolean premiumNumbers,
-    boolean plainPunctuation) {
+    boolean plainPunctuation,
+    SmsAlphabet alphabet,
+    int maxParts) {
   public static final Setting<String> REGION =
       Setting.of(
           "Region",
           "a country's two letters by ISO 3166, such as US, GB or DE",
-          PhoneNumber::region);
+          PhoneNumbers::region);
   public static final Setting<Set<String>> COUNTRIES =
       Setting.of(
           "Countries",
@@ -39,6 +42,9 @@ public record SmsSettings(
 
   public static final Setting<Boolean> PLAIN_PUNCTUATION =
       Setting.flag("PlainPunctuation").orElse("false");
+
+  public static final Setting<Integer> MAX_PARTS =
+      Setting.integer("MaxParts", 1, SmsText.MAX_PARTS).orElse(String.valueOf(SmsText.MAX_PARTS));
 
   /** For a gateway that takes text. An SMSC has {@link SmsAlphabet#SETTING} in its place. */
   public static final Setting<Charset> CHARSET =
@@ -60,7 +66,9 @@ public record SmsSettings(
         settings.find(REGION).orElse(null),
         settings.find(COUNTRIES).orElse(Set.of()),
         settings.get(PREMIUM_NUMBERS),
-        settings.get(PLAIN_PUNCTUATION));
+        settings.get(PLAIN_PUNCTUATION),
+        settings.find(SmsAlphabet.SETTING).orElse(SmsAlphabet.GSM),
+        settings.find(MAX_PARTS).orElse(SmsText.MAX_PARTS));
   }
 
   /**
@@ -69,7 +77,7 @@ public record SmsSettings(
    */
   public static UnaryOperator<String> withCountryCode(Settings settings) {
     String region = settings.find(REGION).orElse(null);
-    return typed -> region == null ? typed : PhoneNumber.normalise(typed, region);
+    return typed -> region == null ? typed : PhoneNumbers.normalise(typed, region);
   }
 
   /**
@@ -78,24 +86,26 @@ public record SmsSettings(
    * @throws InvalidMessageException if it is none, or may not be texted
    */
   public String recipient(Message message) {
-    String number = PhoneNumber.normalise(SoleRecipient.of(message, "phone number"), region);
-    if (!premiumNumbers && PhoneNumber.isPremium(number)) {
+    String number =
+        PhoneNumbers.normalise(MessageParts.soleRecipient(message, "phone number"), region);
+    if (!premiumNumbers && PhoneNumbers.isPremium(number)) {
       throw new InvalidMessageException(
           "to is a premium-rate, shared-cost or global service number, and PremiumNumbers is false");
     } else if (!countries.isEmpty()
-        && PhoneNumber.countryOf(number).filter(countries::contains).isEmpty()) {
+        && PhoneNumbers.countryOf(number).filter(countries::contains).isEmpty()) {
       throw new InvalidMessageException("to is a number outside this notifier's Countries");
     }
     return number;
   }
 
-  /** The text to send: with plain punctuation, if that is wanted and keeps it in GSM. */
-  public String wording(String text) {
-    return wording(text, SmsAlphabet.GSM);
+  /** The message's text in the parts that an SMSC takes. */
+  public SmsText encode(Message message) {
+    return SmsText.of(wording(message), alphabet, maxParts);
   }
 
-  /** Like {@link #wording(String)}, for an account that may lack some of GSM's characters. */
-  public String wording(String text, SmsAlphabet alphabet) {
+  /** The text to send, or empty: with plain punctuation, if that is wanted and keeps it in GSM. */
+  public String wording(Message message) {
+    String text = Objects.requireNonNullElse(message.text(), "");
     if (!plainPunctuation) {
       return text;
     }
@@ -117,13 +127,8 @@ public record SmsSettings(
   }
 
   private static Set<String> countries(String text) {
-    Set<String> codes =
-        Stream.of(text.split("[\\h\\v,;]+"))
-            .map(PhoneNumber::region)
-            .collect(Collectors.toUnmodifiableSet());
-    if (codes.isEmpty()) {
-      throw new IllegalArgumentException();
-    }
-    return codes;
+    String[] codes = text.split("[\\h\\v,;]+", 0);
+    TextSetting.require(codes.length > 0);
+    return Stream.of(codes).map(PhoneNumbers::region).collect(Collectors.toUnmodifiableSet());
   }
 }

@@ -1,72 +1,35 @@
 package dev.tidings.transport.common;
 
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+
 import dev.tidings.InvalidMessageException;
 import dev.tidings.text.Spelling;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A text, encoded by 3GPP TS 23.038 and cut into the parts of a concatenated SMS. */
 public final class SmsText {
-
   /** The concatenation header counts parts in one byte. */
-  public static final int MAX_PARTS = 255;
+  static final int MAX_PARTS = 255;
 
-  /** The room in an SMS: septets in GSM, and 16-bit units in UCS-2. */
-  private enum Coding {
-    GSM(0x00, 160, 153),
-    UCS2(0x08, 70, 67);
+  // The room in an SMS that stands alone, and in a part: septets in GSM, 16-bit units in UCS-2.
+  private static final int GSM_ALONE = 160;
+  private static final int GSM_PART = 153;
+  private static final int UCS2_ALONE = 70;
+  private static final int UCS2_PART = 67;
 
-    final byte dataCoding;
-    final int roomAlone;
-    final int roomInPart;
-
-    Coding(int dataCoding, int roomAlone, int roomInPart) {
-      this.dataCoding = (byte) dataCoding;
-      this.roomAlone = roomAlone;
-      this.roomInPart = roomInPart;
-    }
-
-    int size(int character) {
-      return this == GSM ? SmsAlphabet.septets(character) : Character.charCount(character);
-    }
-
-    /** Cuts between characters, so never inside an escape or a surrogate pair. */
-    List<String> split(String text) {
-      return text.length() <= roomAlone && split(text, roomAlone).size() == 1
-          ? List.of(text)
-          : split(text, roomInPart);
-    }
-
-    private List<String> split(String text, int room) {
-      List<String> pieces = new ArrayList<>();
-      int start = 0;
-      int used = 0;
-      for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
-        int size = size(text.codePointAt(at));
-        if (used + size > room) {
-          pieces.add(text.substring(start, at));
-          start = at;
-          used = 0;
-        }
-        used += size;
-      }
-      pieces.add(text.substring(start));
-      return pieces;
-    }
-  }
-
-  private final Coding coding;
+  private final boolean unicode;
   private final List<byte[]> parts;
 
   private SmsText(String text, SmsAlphabet alphabet) {
-    coding = alphabet.has(text) ? Coding.GSM : Coding.UCS2;
+    unicode = !alphabet.has(text);
+    List<String> pieces = split(text, unicode ? UCS2_ALONE : GSM_ALONE);
+    if (pieces.size() > 1) {
+      pieces = split(text, unicode ? UCS2_PART : GSM_PART);
+    }
     parts =
-        coding.split(text).stream()
-            .map(it -> isUnicode() ? it.getBytes(StandardCharsets.UTF_16BE) : alphabet.encode(it))
-            .toList();
+        pieces.stream().map(it -> unicode ? it.getBytes(UTF_16BE) : alphabet.encode(it)).toList();
   }
 
   /**
@@ -74,13 +37,25 @@ public final class SmsText {
    *
    * @throws InvalidMessageException if it is empty or malformed
    */
-  public static SmsText of(@Nullable String text) {
+  public static SmsText of(String text) {
     return new SmsText(checked(text), SmsAlphabet.GSM);
   }
 
+  /** Encodes a text for an account, and refuses one that needs over {@code maxParts}. */
+  static SmsText of(String text, SmsAlphabet alphabet, int maxParts) {
+    boolean mayFit = checked(text).length() <= maxParts * GSM_ALONE;
+    SmsText encoded = mayFit ? new SmsText(text, alphabet) : null;
+    if (encoded == null || encoded.parts() > maxParts) {
+      throw new InvalidMessageException(
+          "text has %s characters, which need more than the limit of %s SMS parts (MaxParts)"
+              .formatted(text.length(), maxParts));
+    }
+    return encoded;
+  }
+
   /** Returns the text, or throws {@link InvalidMessageException} if it is empty or malformed. */
-  public static String checked(@Nullable String text) {
-    if (text == null || text.isEmpty()) {
+  public static String checked(String text) {
+    if (text.isEmpty()) {
       throw new InvalidMessageException("An SMS needs text");
     } else if (Spelling.hasLoneSurrogate(text)) {
       throw new InvalidMessageException("text holds half of a surrogate pair");
@@ -88,26 +63,13 @@ public final class SmsText {
     return text;
   }
 
-  /** Encodes a text for an account, and refuses one that needs over {@code maxParts}. */
-  public static SmsText of(@Nullable String text, SmsAlphabet alphabet, int maxParts) {
-    String whole = checked(text);
-    if (whole.length() > maxParts * Coding.GSM.roomAlone) {
-      throw tooLong(whole, maxParts);
-    }
-    SmsText encoded = new SmsText(whole, alphabet);
-    if (encoded.parts() > maxParts) {
-      throw tooLong(whole, maxParts);
-    }
-    return encoded;
-  }
-
   /** Whether it has a character that the GSM 7-bit alphabet lacks. */
   public boolean isUnicode() {
-    return coding == Coding.UCS2;
+    return unicode;
   }
 
   public byte dataCoding() {
-    return coding.dataCoding;
+    return (byte) (unicode ? 0x08 : 0x00);
   }
 
   public int parts() {
@@ -126,16 +88,28 @@ public final class SmsText {
    */
   public byte[] part(int number, int reference) {
     byte[] content = parts.get(number - 1);
-    byte[] header =
-        isSplit()
-            ? new byte[] {5, 0, 3, (byte) reference, (byte) parts(), (byte) number}
-            : new byte[0];
-    return ByteBuffer.allocate(header.length + content.length).put(header).put(content).array();
+    byte[] header = {5, 0, 3, (byte) reference, (byte) parts(), (byte) number};
+    return isSplit()
+        ? ByteBuffer.allocate(header.length + content.length).put(header).put(content).array()
+        : content;
   }
 
-  private static InvalidMessageException tooLong(String text, int maxParts) {
-    return new InvalidMessageException(
-        "text has %s characters, which need more than the limit of %s SMS parts (MaxParts)"
-            .formatted(text.length(), maxParts));
+  /** Cuts between characters, so never inside an escape or a surrogate pair. */
+  private List<String> split(String text, int room) {
+    List<String> pieces = new ArrayList<>();
+    int start = 0;
+    int used = 0;
+    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+      int character = text.codePointAt(at);
+      int size = unicode ? Character.charCount(character) : SmsAlphabet.septets(character);
+      if (used + size > room) {
+        pieces.add(text.substring(start, at));
+        start = at;
+        used = 0;
+      }
+      used += size;
+    }
+    pieces.add(text.substring(start));
+    return pieces;
   }
 }

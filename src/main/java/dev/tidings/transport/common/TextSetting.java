@@ -1,9 +1,11 @@
 package dev.tidings.transport.common;
 
 import dev.tidings.spi.Setting;
+import dev.tidings.spi.Settings;
+import java.util.List;
 import java.util.regex.Pattern;
 
-/** Settings whose text must have a certain form. */
+/** Kinds of settings, and checks of them, that several transports have. */
 public final class TextSetting {
   private static final String NAME_OR_IPV4 = "[\\w.-]{1,253}";
   private static final String IPV6 = "\\[?(?:\\p{XDigit}{0,4}:){2,7}[\\p{XDigit}.]{0,15}]?";
@@ -21,14 +23,28 @@ public final class TextSetting {
         name,
         allowed,
         text -> {
-          if (!form.matcher(text).matches()) {
-            throw new IllegalArgumentException();
-          }
+          require(form.matcher(text).matches());
           return text;
         });
   }
 
   public static Setting<Pattern> pattern(String name) {
     return Setting.of(name, "a Java regular expression", Pattern::compile);
+  }
+
+  /** Refuses the text that is being parsed. The setting's own error says what is allowed. */
+  public static void require(boolean condition) {
+    if (!condition) {
+      throw new IllegalArgumentException();
+    }
+  }
+
+  /** Fails the start if any of these is set. */
+  public static void forbid(Settings settings, List<Setting<?>> unwanted, String problem) {
+    for (Setting<?> setting : unwanted) {
+      if (settings.find(setting).isPresent()) {
+        throw settings.invalid(setting, problem);
+      }
+    }
   }
 }

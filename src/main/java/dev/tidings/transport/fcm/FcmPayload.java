@@ -7,14 +7,12 @@ import dev.tidings.Message;
 import dev.tidings.Priority;
 import dev.tidings.text.Spelling;
 import dev.tidings.transport.common.DataJson;
+import dev.tidings.transport.common.MessageParts;
 import dev.tidings.transport.common.PushFields;
-import dev.tidings.transport.common.ReceiverValues;
-import dev.tidings.transport.common.SoleRecipient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,16 +51,13 @@ record FcmPayload(
    * @throws InvalidMessageException if FCM could never take it
    */
   static FcmPayload of(Message message) {
-    String device = Spelling.trim(SoleRecipient.of(message, "registration token"));
+    String device = Spelling.trim(MessageParts.soleRecipient(message, "registration token"));
     if (!DEVICE.matcher(device).matches()) {
       throw new InvalidMessageException(
           "to is not an FCM registration token; it must be letters, digits and : . _ -");
     }
-    Map<String, String> notification = new LinkedHashMap<>();
-    notification.put("title", Objects.requireNonNullElse(message.subject(), ""));
-    notification.put("body", Objects.requireNonNullElse(message.text(), ""));
-    notification.values().removeIf(String::isEmpty);
-    Map<String, @Nullable Object> values = ReceiverValues.of(message);
+    Map<String, String> notification = PushFields.notification(message);
+    Map<String, @Nullable Object> values = MessageParts.values(message);
     Map<String, String> data = data(values);
     if (notification.isEmpty() && data.isEmpty()) {
       throw new InvalidMessageException("A push notification needs a subject, text or data");

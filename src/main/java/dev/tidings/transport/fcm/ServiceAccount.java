@@ -3,26 +3,22 @@ package dev.tidings.transport.fcm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.spi.Setting;
-import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.DataJson;
-import dev.tidings.transport.credentials.Grant;
+import dev.tidings.transport.common.KeyFiles;
+import dev.tidings.transport.common.TextSetting;
+import dev.tidings.transport.httpclient.AccessTokens;
 import dev.tidings.transport.httpclient.JsonPart;
 import dev.tidings.transport.httpclient.Request;
 import dev.tidings.transport.httpclient.WebUrl;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.Signature;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A Google service account, from its JSON key file.
@@ -44,16 +40,8 @@ record ServiceAccount(
   private static final String GRANT_TYPE = "urn:ietf:params:oauth:grant-type:jwt-bearer";
   private static final Duration LONGEST_ASSERTION = Duration.ofHours(1);
 
-  static ServiceAccount of(Settings settings) {
-    Optional<ServiceAccount> given = settings.find(TEXT);
-    if (given.isPresent() == settings.find(FILE).isPresent()) {
-      throw settings.invalid(FILE, "or Credentials must be set, and not both");
-    }
-    return given.orElseGet(() -> read(settings));
-  }
-
   /** Exchanges a signed JWT for an access token, by RFC 7523. */
-  Grant grant(WebUrl url) {
+  AccessTokens.Grant grant(WebUrl url) {
     return (client, now, deadline) -> {
       String form = "grant_type=" + WebUrl.encode(GRANT_TYPE) + "&assertion=" + assertion(now);
       return client.call(
@@ -95,39 +83,16 @@ record ServiceAccount(
     return email;
   }
 
-  private static ServiceAccount read(Settings settings) {
-    Path file = settings.get(FILE).toAbsolutePath();
-    String shown = FILE.show(file.toString());
-    try {
-      return parse(Files.readString(file).replaceFirst("^\uFEFF", ""));
-    } catch (IOException e) {
-      throw settings.invalid(FILE, "must be the path of a readable file in UTF-8: " + shown);
-    } catch (IllegalArgumentException e) {
-      throw settings.invalid(FILE, "names a file that is not " + KEY_FILE + ": " + shown);
-    }
-  }
-
   private static ServiceAccount parse(String json) {
     JsonPart file = JsonPart.parse(json);
     String email = file.get("client_email").text();
-    if (email.isEmpty()) {
-      throw new IllegalArgumentException("not a service account");
-    }
+    TextSetting.require(!email.isEmpty());
     return new ServiceAccount(
         email,
         file.get("project_id").text(),
         file.get("private_key_id").text(),
-        parseKey(file.get("private_key").text()),
+        KeyFiles.privateKey("RSA", file.get("private_key").text()),
         WebUrl.parse(file.get("token_uri").text()));
-  }
-
-  private static PrivateKey parseKey(String pem) {
-    byte[] der = Base64.getMimeDecoder().decode(pem.replaceAll("-----[A-Z ]+-----", ""));
-    try {
-      return KeyFactory.getInstance("RSA").generatePrivate(new PKCS8EncodedKeySpec(der));
-    } catch (GeneralSecurityException e) {
-      throw new IllegalArgumentException("not a PKCS #8 RSA key", e);
-    }
   }
 
   private static String encode(Map<String, Object> part) {

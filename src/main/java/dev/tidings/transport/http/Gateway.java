@@ -7,7 +7,7 @@ import dev.tidings.Message;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.SmsSettings;
-import dev.tidings.transport.credentials.AuthorizedClient;
+import dev.tidings.transport.httpclient.AuthorizedClient;
 import dev.tidings.transport.httpclient.ExtraHeaders;
 import dev.tidings.transport.httpclient.Login;
 import dev.tidings.transport.httpclient.Request;
@@ -18,15 +18,12 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The shape of a gateway's requests, checked whole when the notifier opens. */
@@ -65,50 +62,33 @@ final class Gateway {
   private final Set<Field> used = EnumSet.noneOf(Field.class);
   private final Map<String, String> headers = new LinkedHashMap<>();
 
-  Gateway(Settings settings, Placeholders values) {
+  Gateway(Settings settings) {
     url = settings.get(URL);
     body = settings.find(BODY).orElse(null);
     method = settings.find(METHOD).orElse(body == null ? Method.GET : Method.POST);
     if (method == Method.GET && body != null) {
       throw settings.invalid(METHOD, "is get, which cannot have a Body");
     }
-    this.values = values;
+    values = new Placeholders(settings);
     charset = charset(settings);
     if (body != null && !body.fits(charset)) {
       throw settings.invalid(BODY, "has a character that Charset lacks");
     }
-    used.addAll(fields(settings, URL));
-    used.addAll(fields(settings, BODY));
+    addFields(settings, URL);
+    addFields(settings, BODY);
     if (Collections.disjoint(used, Set.of(Field.TO, Field.TO_DIGITS))
         || Collections.disjoint(used, Set.of(Field.TEXT, Field.DATA))) {
       throw settings.invalid(
           URL, "or Body must hold {to} or {toDigits}, and {text} or {data.name}");
     }
-    authorization(settings, used).ifPresent(value -> headers.put("Authorization", value));
-    Map<String, String> extra = settings.find(ExtraHeaders.SETTING).orElse(Map.of());
-    if (extra.containsKey("Authorization")) {
-      AuthorizedClient.refuseBesideTokens(settings, ExtraHeaders.SETTING);
-    }
-    headers.putAll(extra);
+    authorization(settings).ifPresent(value -> headers.put("Authorization", value));
+    settings.find(ExtraHeaders.SETTING).ifPresent(headers::putAll);
     AuthorizedClient.refuseInClear(
         settings, url.sampleUrl(), Placeholders.PASSWORD, Placeholders.TOKEN);
   }
 
   boolean takesReceiptUrl() {
     return used.contains(Field.RECEIPT_URL);
-  }
-
-  /** The names in its {@code {data.name}} placeholders. */
-  Set<String> namedData() {
-    return namedData(Stream.concat(Stream.of(url), Stream.ofNullable(body)));
-  }
-
-  static Set<String> namedData(Stream<RequestTemplate> templates) {
-    return templates
-        .flatMap(template -> template.names().stream())
-        .filter(name -> name.startsWith(Field.DATA_PREFIX))
-        .map(name -> name.substring(Field.DATA_PREFIX.length()))
-        .collect(Collectors.toUnmodifiableSet());
   }
 
   /**
@@ -139,27 +119,23 @@ final class Gateway {
     return charset;
   }
 
-  private static Set<Field> fields(Settings settings, Setting<RequestTemplate> template) {
-    Set<Field> fields = new HashSet<>();
+  private void addFields(Settings settings, Setting<RequestTemplate> template) {
     for (String name : settings.find(template).map(RequestTemplate::names).orElse(List.of())) {
-      Field field =
-          Field.named(name)
-              .orElseThrow(
-                  () ->
-                      settings.invalid(
-                          template, "has an unknown placeholder; " + Field.hint(name)));
+      Field field = Field.named(name).orElse(null);
+      if (field == null) {
+        throw settings.invalid(template, "has an unknown placeholder; " + Field.hint(name));
+      }
       Setting<String> source = Placeholders.CONFIGURED.get(field);
       if (source != null && settings.find(source).isEmpty()) {
         throw settings.invalid(
             source, "is not set, but " + template.name() + " has {" + name + "}");
       }
-      fields.add(field);
+      used.add(field);
     }
-    return fields;
   }
 
   /** A password or a token that no template places goes into the header. */
-  private static Optional<String> authorization(Settings settings, Set<Field> used) {
+  private Optional<String> authorization(Settings settings) {
     Optional<String> password =
         settings.find(Placeholders.PASSWORD).filter(unused -> !used.contains(Field.PASSWORD));
     Optional<String> token =

@@ -1,16 +1,15 @@
 package dev.tidings.transport.http;
 
-import dev.tidings.NotifierEvent;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Setting;
-import dev.tidings.spi.TransportContext;
+import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.AccountFault;
 import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.httpclient.AnswerPatterns;
 import dev.tidings.transport.httpclient.JsonPart;
 import dev.tidings.transport.httpclient.Response;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,27 +35,26 @@ final class GatewayAnswers {
   /** A shorter text may be a piece of the gateway's own words or codes. */
   private static final int SHORTEST_ECHO = 8;
 
-  private final TransportContext context;
   private final AnswerPatterns patterns;
   private final @Nullable Pattern rejected;
 
-  GatewayAnswers(TransportContext context) {
-    this.context = context;
-    patterns = new AnswerPatterns(context.settings());
-    rejected = context.settings().find(REJECTED).orElse(null);
+  GatewayAnswers(Settings settings) {
+    patterns = new AnswerPatterns(settings);
+    rejected = settings.find(REJECTED).orElse(null);
   }
 
   /**
    * What an answer means.
    *
    * @param text what was sent, which the answer may echo
+   * @param reject gives the outcome for a number that the gateway refuses, from its cause
    */
-  Outcome judge(Response response, String id, Supplier<String> number, String text) {
-    Outcome outcome = patterns.judge(response);
+  Outcome judge(Response response, String text, Function<String, Outcome> reject) {
+    Outcome outcome = patterns.judge(response, part -> part);
     String words =
         text.length() < SHORTEST_ECHO ? response.text() : response.text().replace(text, " ");
     if (rejected != null && rejected.matcher(words).find()) {
-      return reject(id, number.get(), response + ", and the body matches RejectedPattern");
+      return reject.apply(response + ", and the body matches RejectedPattern");
     } else if (response.status() == 403 && words.startsWith(KANNEL_NO_ROUTE)) {
       return Outcome.retry(response + ": it has no route to this number");
     }
@@ -66,7 +64,7 @@ final class GatewayAnswers {
     }
     int code = JsonPart.parse(response.body()).get("code").number(0);
     if (TWILIO_REJECTIONS.contains(code)) {
-      return reject(id, number.get(), response + " with error " + code);
+      return reject.apply(response + " with error " + code);
     }
     return AccountFault.ofTwilio(code)
         .or(() -> AccountFault.ofWords(words))
@@ -90,13 +88,5 @@ final class GatewayAnswers {
       return failure.cause();
     }
     return outcome instanceof Outcome.Permanent failure ? failure.cause() : null;
-  }
-
-  /** Never "gone": a number that has opted out still exists, and may opt in again. */
-  private Outcome reject(String id, String number, String cause) {
-    context
-        .events()
-        .accept(new NotifierEvent.RecipientRejected(context.notifier(), id, number, false, cause));
-    return Outcome.permanent(cause);
   }
 }

@@ -3,73 +3,53 @@ package dev.tidings.transport.http;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.StoreUnavailableException;
-import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Transport;
+import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.ProviderTransport;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.SmsSettings;
 import dev.tidings.transport.common.SmsText;
-import dev.tidings.transport.credentials.AuthorizedClient;
-import dev.tidings.transport.credentials.NoTokenException;
-import dev.tidings.transport.credentials.WebAttempt;
-import dev.tidings.transport.httpclient.NoAnswerException;
+import dev.tidings.transport.httpclient.AuthorizedClient;
 import dev.tidings.transport.httpclient.Request;
 import dev.tidings.transport.httpclient.Response;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 
 /** Makes one request to a gateway for each SMS. */
-final class HttpTransport implements Transport {
+final class HttpTransport extends ProviderTransport {
+  private final SmsSettings sms;
   private final Gateway gateway;
-  private final Placeholders values;
   private final GatewayAnswers answers;
   private final ReceiptCallbacks callbacks;
   private final AuthorizedClient client;
 
-  HttpTransport(
-      Gateway gateway,
-      Placeholders values,
-      GatewayAnswers answers,
-      ReceiptCallbacks callbacks,
-      AuthorizedClient client) {
-    this.gateway = gateway;
-    this.values = values;
-    this.answers = answers;
-    this.callbacks = callbacks;
-    this.client = client;
+  HttpTransport(TransportContext context, Transport offline) {
+    super(context, offline);
+    sms = SmsSettings.of(context.settings());
+    gateway = new Gateway(context.settings());
+    answers = new GatewayAnswers(context.settings());
+    callbacks = new ReceiptCallbacks(context, gateway.takesReceiptUrl());
+    client = new AuthorizedClient(context);
   }
 
   @Override
   public Message prepare(Message message) {
-    Message prepared = message.toBuilder().to(List.of(values.number(message))).build();
+    Message prepared = message.toBuilder().to(List.of(sms.recipient(message))).build();
     // Making the request is the check that each placeholder has a value.
     gateway.request(prepared, "id", null, "");
     return prepared;
-  }
-
-  @Override
-  public Set<String> namedData() {
-    return gateway.namedData();
   }
 
   /** The gateway splits the text, and providers' limits count the parts. */
   @Override
   public int cost(Delivery delivery) {
     try {
-      return SmsText.of(values.wording(delivery.message())).parts();
+      return SmsText.of(sms.wording(delivery.message())).parts();
     } catch (InvalidMessageException e) {
       return 1; // It has only data, for a text that the gateway holds.
     }
-  }
-
-  @Override
-  public Outcome send(Delivery delivery) throws InterruptedException {
-    return WebAttempt.outcomeOf(() -> attempt(delivery));
-  }
-
-  @Override
-  public AddressKind addressKind() {
-    return AddressKind.PHONE;
   }
 
   @Override
@@ -77,8 +57,8 @@ final class HttpTransport implements Transport {
     client.close();
   }
 
-  private Outcome attempt(Delivery delivery)
-      throws NoAnswerException, NoTokenException, InterruptedException {
+  @Override
+  protected Outcome attempt(Delivery delivery) throws ReceiverFailedException {
     Message message = delivery.message();
     String receiptUrl;
     try {
@@ -90,8 +70,11 @@ final class HttpTransport implements Transport {
     Response response = client.call(request.headers(delivery.trace()), delivery.deadline());
     return answers.judge(
         ReceiptCallbacks.withoutEcho(response, receiptUrl),
-        delivery.id(),
-        () -> values.number(message),
-        values.wording(message));
+        sms.wording(message),
+        cause -> {
+          // Never "gone": a number that has opted out still exists, and may opt in again.
+          reject(delivery, sms.recipient(message), false, cause);
+          return Outcome.permanent(cause);
+        });
   }
 }

@@ -8,13 +8,14 @@ import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
 import dev.tidings.transport.common.OfflineTransport;
 import dev.tidings.transport.common.SmsSettings;
-import dev.tidings.transport.credentials.AuthorizedClient;
 import dev.tidings.transport.httpclient.AnswerPatterns;
+import dev.tidings.transport.httpclient.AuthorizedClient;
 import dev.tidings.transport.httpclient.ExtraHeaders;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code http} transport. */
@@ -50,20 +51,13 @@ public final class HttpTransportFactory implements TransportFactory {
 
   @Override
   public Transport open(TransportContext context) {
-    Settings settings = context.settings();
-    Placeholders values = new Placeholders(settings);
-    Gateway gateway = new Gateway(settings, values);
-    return new HttpTransport(
-        gateway,
-        values,
-        new GatewayAnswers(context),
-        new ReceiptCallbacks(context, gateway.takesReceiptUrl()),
-        new AuthorizedClient(context));
+    return new HttpTransport(context, openOffline(context));
   }
 
   @Override
   public Transport openOffline(TransportContext context) {
     Settings settings = context.settings();
+    SmsSettings sms = SmsSettings.of(settings);
     Placeholders values = new Placeholders(settings);
     Charset charset = settings.get(SmsSettings.CHARSET);
     List<RequestTemplate> templates =
@@ -71,7 +65,7 @@ public final class HttpTransportFactory implements TransportFactory {
     return new OfflineTransport(
         AddressKind.PHONE,
         message -> {
-          String to = values.number(message);
+          String to = sms.recipient(message);
           Function<String, Object> content =
               name ->
                   Field.named(name).filter(CONTENT::contains).isPresent()
@@ -83,6 +77,8 @@ public final class HttpTransportFactory implements TransportFactory {
           }
           return message.toBuilder().to(List.of(to)).build();
         },
-        Gateway.namedData(templates.stream()));
+        templates.stream()
+            .flatMap(RequestTemplate::dataNames)
+            .collect(Collectors.toUnmodifiableSet()));
   }
 }

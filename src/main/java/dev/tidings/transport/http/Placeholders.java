@@ -4,8 +4,8 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
-import dev.tidings.transport.common.PhoneNumber;
-import dev.tidings.transport.common.ReceiverValues;
+import dev.tidings.transport.common.MessageParts;
+import dev.tidings.transport.common.PhoneNumbers;
 import dev.tidings.transport.common.SmsSettings;
 import dev.tidings.transport.common.SmsText;
 import dev.tidings.transport.common.TextSetting;
@@ -15,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the value of a placeholder, in a message or in the settings. */
@@ -43,16 +42,6 @@ final class Placeholders {
     sms = SmsSettings.of(settings);
   }
 
-  /** The message's recipient in E.164 form. */
-  String number(Message message) {
-    return sms.recipient(message);
-  }
-
-  /** The message's text as it is sent; empty if it has none. */
-  String wording(Message message) {
-    return sms.wording(Objects.requireNonNullElse(message.text(), ""));
-  }
-
   /**
    * A value of one of the types of {@link Message#data()}.
    *
@@ -62,8 +51,8 @@ final class Placeholders {
   Object of(
       String name, Message message, String id, @Nullable Instant expiresAt, String receiptUrl) {
     return switch (Field.named(name).orElseThrow()) {
-      case TO -> number(message);
-      case TO_DIGITS -> number(message).substring(1);
+      case TO -> sms.recipient(message);
+      case TO_DIGITS -> sms.recipient(message).substring(1);
       case TEXT -> text(message);
       case UNICODE -> SmsText.of(text(message)).isUnicode();
       case ID -> id;
@@ -79,7 +68,7 @@ final class Placeholders {
   }
 
   private String text(Message message) {
-    String text = wording(message);
+    String text = sms.wording(message);
     int limit = settings.get(MAX_LENGTH);
     if (text.length() > limit) {
       throw new InvalidMessageException(
@@ -97,7 +86,7 @@ final class Placeholders {
   }
 
   private static Object data(Message message, String name) {
-    Object value = ReceiverValues.of(message).get(name);
+    Object value = MessageParts.values(message).get(name);
     if (value == null) {
       throw new InvalidMessageException("data has no '" + name + "', which this gateway needs");
     }
@@ -106,6 +95,6 @@ final class Placeholders {
 
   /** A name, a short code and a number without its plus sign go as they are. */
   private static String sender(String text) {
-    return text.startsWith("+") ? PhoneNumber.normalise(text) : text;
+    return text.startsWith("+") ? PhoneNumbers.normalise(text) : text;
   }
 }

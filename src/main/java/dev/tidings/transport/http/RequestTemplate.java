@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.InvalidMessageException;
 import dev.tidings.transport.common.DataJson;
+import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.httpclient.Request;
 import dev.tidings.transport.httpclient.WebUrl;
 import jakarta.json.JsonException;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A URL, a form or JSON with placeholders, each of which encodes its value for where it stands. */
 final class RequestTemplate {
@@ -41,9 +43,7 @@ final class RequestTemplate {
   /** Reads a URL whose host no value can change, or throws {@link IllegalArgumentException}. */
   static RequestTemplate url(String text) {
     RequestTemplate url = new RequestTemplate(text, false);
-    if (!FIXED_HOST.matcher(url.text).matches() || url.sampleUrl().climbs()) {
-      throw new IllegalArgumentException("not a URL with a fixed host");
-    }
+    TextSetting.require(FIXED_HOST.matcher(url.text).matches() && !url.sampleUrl().climbs());
     return url;
   }
 
@@ -51,9 +51,7 @@ final class RequestTemplate {
   static RequestTemplate body(String text) {
     RequestTemplate body = new RequestTemplate(text, JSON_START.matcher(text).lookingAt());
     for (String sample : List.of(body.sample(true), body.sample(false))) {
-      if (!(body.json ? isJson(sample) : isForm(sample))) {
-        throw new IllegalArgumentException("neither JSON nor a form");
-      }
+      TextSetting.require(body.json ? isJson(sample) : isForm(sample));
     }
     return body;
   }
@@ -77,6 +75,13 @@ final class RequestTemplate {
 
   List<String> names() {
     return PLACEHOLDER.matcher(text).results().map(found -> found.group(1)).toList();
+  }
+
+  /** The names in its {@code {data.name}} placeholders. */
+  Stream<String> dataNames() {
+    return names().stream()
+        .filter(name -> name.startsWith(Field.DATA_PREFIX))
+        .map(name -> name.substring(Field.DATA_PREFIX.length()));
   }
 
   /**

@@ -34,10 +34,6 @@ public final class AnswerPatterns {
     id = settings.find(ID).orElse(null);
   }
 
-  public Outcome judge(Response response) {
-    return judge(response, UnaryOperator.identity());
-  }
-
   /** {@code redact} is given each part of the body that the outcome quotes. */
   public Outcome judge(Response response, UnaryOperator<String> redact) {
     String body = response.text();
@@ -75,9 +71,7 @@ public final class AnswerPatterns {
 
   private static Pattern withGroup(String text) {
     Pattern pattern = Pattern.compile(text);
-    if (pattern.matcher("").groupCount() == 0) {
-      throw new IllegalArgumentException("no group");
-    }
+    TextSetting.require(pattern.matcher("").groupCount() > 0);
     return pattern;
   }
 }

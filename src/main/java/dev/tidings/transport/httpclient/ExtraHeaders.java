@@ -2,6 +2,7 @@ package dev.tidings.transport.httpclient;
 
 import dev.tidings.InvalidMessageException;
 import dev.tidings.spi.Setting;
+import dev.tidings.transport.common.TextSetting;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -64,9 +65,8 @@ public final class ExtraHeaders {
     for (String line :
         (LINE_BREAK.matcher(text).find() ? LINE_BREAK : BEFORE_NAME).split(text, 0)) {
       Matcher header = HEADER.matcher(line);
-      if (!header.matches() || headers.put(header.group(1), header.group(2)) != null) {
-        throw new IllegalArgumentException("not a header, or a repeated one");
-      }
+      TextSetting.require(header.matches() && !headers.containsKey(header.group(1)));
+      headers.put(header.group(1), header.group(2));
     }
     check(headers);
     return headers;

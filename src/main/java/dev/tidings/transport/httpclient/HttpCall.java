@@ -1,8 +1,17 @@
 package dev.tidings.transport.httpclient;
 
 import dev.tidings.spi.Deadline;
+import dev.tidings.text.Spelling;
+import dev.tidings.transport.common.ReceiverFailedException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketException;
+import java.net.UnknownHostException;
 import java.nio.charset.Charset;
+import java.time.Duration;
+import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.ExecChain;
 import org.apache.hc.client5.http.classic.ExecRuntime;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -13,6 +22,8 @@ import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentType;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.MessageConstraintException;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.io.Closer;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +69,7 @@ final class HttpCall {
   }
 
   /** Sends the request, and reads the status and the start of the body. */
-  Response run(CloseableHttpClient client) throws IOException, NoAnswerException {
+  Response run(CloseableHttpClient client) throws IOException, ReceiverFailedException {
     HttpUriRequestBase call = request.build();
     HttpClientContext context = HttpClientContext.create();
     context.setAttribute(ATTRIBUTE, this);
@@ -67,11 +78,10 @@ final class HttpCall {
     ClassicHttpResponse response = client.executeOpen(null, call, context);
     try {
       if (!connected) {
-        throw new NoAnswerException(
-            request.origin(), "the proxy refused a tunnel with HTTP " + response.getCode());
+        throw noAnswer("the proxy refused a tunnel with HTTP " + response.getCode());
       }
       return new Response(
-          request.origin(),
+          request.url().origin(),
           response.getCode(),
           RetryAfter.of(response),
           read(response.getEntity()));
@@ -81,6 +91,36 @@ final class HttpCall {
       call.cancel();
       Closer.closeQuietly(response);
     }
+  }
+
+  /** The failure in our own words, since the library's may quote the URL or the response. */
+  ReceiverFailedException noAnswer(IOException failure) {
+    if (deadline.remaining().isZero() || failure instanceof InterruptedIOException) {
+      return noAnswer("timed out (SendTimeout)");
+    } else if (failure instanceof UnknownHostException) {
+      return noAnswer("the host name was not found");
+    } else if (failure instanceof ConnectException || failure instanceof NoRouteToHostException) {
+      return noAnswer("could not connect");
+    } else if (failure instanceof SSLException) {
+      // TLS knows hosts and certificates, and nothing of the request.
+      return noAnswer("TLS failed: " + Spelling.oneLine(String.valueOf(failure.getMessage()), 300));
+    } else if (isClosedConnection(failure)) {
+      return noAnswer("the connection was closed");
+    } else if (failure instanceof MessageConstraintException) {
+      return noAnswer("the response's headers are too long");
+    }
+    return noAnswer("the response is not HTTP (" + failure.getClass().getSimpleName() + ")");
+  }
+
+  private ReceiverFailedException noAnswer(String problem) {
+    String cause = "No answer from " + request.url().origin() + ": " + problem;
+    return new ReceiverFailedException(cause, Duration.ZERO);
+  }
+
+  static boolean isClosedConnection(IOException failure) {
+    return failure instanceof NoHttpResponseException
+        || failure instanceof SocketException
+        || failure instanceof SSLException;
   }
 
   private static HttpCall of(ExecChain.Scope scope) {

@@ -1,5 +1,6 @@
 package dev.tidings.transport.httpclient;
 
+import dev.tidings.transport.common.HostLookup;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -71,12 +72,10 @@ public final class PublicAddresses {
   }
 
   /** A resolver that gives a host's addresses only if every one of them is public. */
-  static Resolver only(Resolver resolver) {
+  static HostLookup only(HostLookup resolver) {
     return host -> {
       InetAddress[] addresses = resolver.addresses(host);
-      if (!Arrays.stream(addresses)
-          .map(InetAddress::getAddress)
-          .allMatch(PublicAddresses::isPublic)) {
+      if (!Arrays.stream(addresses).allMatch(it -> isPublic(it.getAddress()))) {
         throw new Refusal();
       }
       return addresses;

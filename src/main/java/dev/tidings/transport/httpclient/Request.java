@@ -3,7 +3,6 @@ package dev.tidings.transport.httpclient;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
@@ -57,16 +56,8 @@ public final class Request {
     return answerCharset;
   }
 
-  public List<String> headerValues() {
-    return List.copyOf(headers.values());
-  }
-
-  String host() {
-    return url.host();
-  }
-
-  String origin() {
-    return url.origin();
+  WebUrl url() {
+    return url;
   }
 
   /** A new one each time, since a request that was aborted cannot be used again. */

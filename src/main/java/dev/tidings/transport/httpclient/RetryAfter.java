@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hc.client5.http.utils.DateUtils;
@@ -45,9 +47,6 @@ final class RetryAfter {
   }
 
   private static Duration capped(Duration wait) {
-    if (wait.isNegative()) {
-      return Duration.ZERO;
-    }
-    return wait.compareTo(CAP) > 0 ? CAP : wait;
+    return wait.isNegative() ? Duration.ZERO : Collections.min(List.of(wait, CAP));
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidings.transport.httpclient;
 
+import static dev.tidings.transport.common.TextSetting.require;
+
 /** A URL and all below its path, at its host or else at the hosts under it. */
 public record UrlPrefix(WebUrl base, boolean subdomains) {
   private static final String ANY_SUBDOMAIN = "://*.";
@@ -13,9 +15,8 @@ public record UrlPrefix(WebUrl base, boolean subdomains) {
     // "/hooks/*" is how many would write what "/hooks/" means.
     String plain = entry.replace(ANY_SUBDOMAIN, "://").replaceFirst("/\\*+$", "/");
     WebUrl base = WebUrl.parse(plain).resolved();
-    if (base.userInfo() != null || base.query() != null || base.climbs() || plain.contains("*")) {
-      throw new IllegalArgumentException("more than a host and a path");
-    }
+    require(base.userInfo() == null && base.query() == null);
+    require(!base.climbs() && !plain.contains("*"));
     return new UrlPrefix(base, entry.contains(ANY_SUBDOMAIN));
   }
 

@@ -1,24 +1,24 @@
 package dev.tidings.transport.httpclient;
 
+import dev.tidings.InvalidMessageException;
 import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.text.Spelling;
 import dev.tidings.transport.common.HostLookup;
-import dev.tidings.transport.common.Trust;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.TextSetting;
+import dev.tidings.transport.common.Tls;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.IDN;
 import java.net.InetAddress;
-import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.SystemDefaultDnsResolver;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -31,7 +31,6 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.ssl.DefaultClientTlsStrategy;
 import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -63,10 +62,10 @@ public final class WebClient implements AutoCloseable {
   private final CloseableHttpClient client;
 
   /** Judges a request's host where a proxy connects to it. */
-  private final @Nullable Resolver beforeProxy;
+  private final @Nullable HostLookup beforeProxy;
 
   public WebClient(TransportContext context, SSLContext tls) {
-    this(context, tls, new HostLookup(context)::addresses, false);
+    this(context, tls, HostLookup.of(context), false);
   }
 
   /**
@@ -74,7 +73,7 @@ public final class WebClient implements AutoCloseable {
    * changes its answer gains nothing. A proxy looks the name up again, which it cannot see.
    */
   public WebClient(
-      TransportContext context, SSLContext tls, Resolver resolver, boolean publicOnly) {
+      TransportContext context, SSLContext tls, HostLookup resolver, boolean publicOnly) {
     boolean proxied = context.settings().find(PROXY).isPresent();
     beforeProxy = publicOnly && proxied ? PublicAddresses.only(resolver) : null;
     pool = pool(context, tls, publicOnly && !proxied ? PublicAddresses.only(resolver) : resolver);
@@ -97,11 +96,11 @@ public final class WebClient implements AutoCloseable {
 
   /** A transport's own settings, and then those that this client reads. */
   public static List<Setting<?>> settingsWith(Setting<?>... own) {
-    return Stream.concat(Arrays.stream(own), Stream.of(Trust.CA_FILE, PROXY)).toList();
+    return Stream.concat(Arrays.stream(own), Stream.of(Tls.CA_FILE, PROXY)).toList();
   }
 
   /** Whether a request to this URL would leave this machine unencrypted. */
-  public static boolean isInClear(Settings settings, WebUrl url) {
+  static boolean isInClear(Settings settings, WebUrl url) {
     return url.scheme().equals("http")
         && !(url.isLoopback() && settings.find(PROXY).map(WebUrl::isLoopback).orElse(true));
   }
@@ -119,7 +118,7 @@ public final class WebClient implements AutoCloseable {
    * Makes a request within the deadline. If a kept connection turns out to have been closed by the
    * other end, the request goes once more, on a new one.
    */
-  public Response call(Request request, Deadline deadline) throws NoAnswerException {
+  public Response call(Request request, Deadline deadline) throws ReceiverFailedException {
     if (calls.incrementAndGet() % CALLS_BETWEEN_PURGES == 0) {
       pool.closeExpired();
     }
@@ -137,11 +136,11 @@ public final class WebClient implements AutoCloseable {
   }
 
   private Response call(Request request, Deadline deadline, boolean mayReuse)
-      throws NoAnswerException {
+      throws ReceiverFailedException {
     HttpCall exchange = new HttpCall(request, deadline, mayReuse);
     try {
       if (beforeProxy != null) {
-        beforeProxy.addresses(request.host());
+        beforeProxy.addresses(request.url().host());
       }
       Response response = exchange.run(client);
       // Some servers say 408 as they close an idle connection; that answers no request.
@@ -149,25 +148,21 @@ public final class WebClient implements AutoCloseable {
         return response;
       }
     } catch (PublicAddresses.Refusal e) {
-      throw NoAnswerException.notPublic(request.origin());
+      // It does not name the address, which whoever chose the URL should not learn.
+      throw new InvalidMessageException(
+          request.url().origin()
+              + " has an address that is not public, which AllowedUrls does not permit");
     } catch (IOException e) {
-      if (deadline.remaining().isZero()) {
-        throw new NoAnswerException(request.origin(), new InterruptedIOException());
-      } else if (!exchange.reusedConnection() || !isClosedConnection(e)) {
-        throw new NoAnswerException(request.origin(), e);
+      boolean stale = exchange.reusedConnection() && HttpCall.isClosedConnection(e);
+      if (!stale || deadline.remaining().isZero()) {
+        throw exchange.noAnswer(e);
       }
     }
     return call(request, deadline, false);
   }
 
-  private static boolean isClosedConnection(IOException failure) {
-    return failure instanceof NoHttpResponseException
-        || failure instanceof SocketException
-        || failure instanceof SSLException;
-  }
-
   private static PoolingHttpClientConnectionManager pool(
-      TransportContext context, SSLContext tls, Resolver resolver) {
+      TransportContext context, SSLContext tls, HostLookup resolver) {
     Timeout timeout = Timeout.of(context.sendTimeout());
     return PoolingHttpClientConnectionManagerBuilder.create()
         .setMaxConnTotal(MAX_CONNECTIONS)
@@ -185,7 +180,7 @@ public final class WebClient implements AutoCloseable {
         .build();
   }
 
-  private static DnsResolver resolver(Resolver lookup) {
+  private static DnsResolver resolver(HostLookup lookup) {
     return new SystemDefaultDnsResolver() {
       @Override
       public InetAddress[] resolve(String host) throws UnknownHostException {
@@ -197,22 +192,14 @@ public final class WebClient implements AutoCloseable {
 
   private static void useProxy(HttpClientBuilder builder, WebUrl proxy) {
     HttpHost host = new HttpHost(proxy.scheme(), proxy.host(), proxy.port());
-    builder.setProxy(host);
-    proxy
-        .login()
-        .ifPresent(
-            login ->
-                builder.setDefaultCredentialsProvider(
-                    CredentialsProviderBuilder.create()
-                        .add(host, login.username(), login.password().toCharArray())
-                        .build()));
+    CredentialsProviderBuilder logins = CredentialsProviderBuilder.create();
+    proxy.login().ifPresent(it -> logins.add(host, it.username(), it.password().toCharArray()));
+    builder.setProxy(host).setDefaultCredentialsProvider(logins.build());
   }
 
   private static WebUrl parseProxy(String text) {
     WebUrl proxy = WebUrl.parse(withScheme(text));
-    if (!proxy.scheme().equals("http") || !proxy.path().equals("/")) {
-      throw new IllegalArgumentException("not an HTTP proxy");
-    }
+    TextSetting.require(proxy.scheme().equals("http") && proxy.path().equals("/"));
     return proxy;
   }
 

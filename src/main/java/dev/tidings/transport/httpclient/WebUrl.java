@@ -1,5 +1,6 @@
 package dev.tidings.transport.httpclient;
 
+import static dev.tidings.transport.common.TextSetting.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.spi.Setting;
@@ -92,6 +93,11 @@ public record WebUrl(
     return URLEncoder.encode(value, charset).replace("+", "%20");
   }
 
+  /** Undoes percent-encoding. A plus sign stays, as it does in a URL outside a form. */
+  public static String decode(String part) {
+    return URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
+  }
+
   /** The scheme, the host and any unusual port. */
   public String origin() {
     return scheme + "://" + host + (port == usualPort(scheme) ? "" : ":" + port);
@@ -118,7 +124,7 @@ public record WebUrl(
   }
 
   /** The decoded user info, if there is any. */
-  Optional<Login> login() {
+  public Optional<Login> login() {
     return Optional.ofNullable(userInfo)
         .map(info -> info.split(":", 2))
         .map(parts -> new Login(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : ""));
@@ -134,17 +140,7 @@ public record WebUrl(
     return origin() + (path.equals("/") && query == null ? "" : "/...");
   }
 
-  private static String decode(String part) {
-    return URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
-  }
-
   private static int usualPort(String scheme) {
     return scheme.equals("https") ? 443 : 80;
-  }
-
-  private static void require(boolean condition) {
-    if (!condition) {
-      throw new IllegalArgumentException("not an http or https URL");
-    }
   }
 }

@@ -1,4 +1,4 @@
-/** Internal. One bounded HTTP exchange, for the transports that speak HTTP/1.1. */
+/** Internal. Bounded HTTP/1.1 exchanges, and the OAuth2 access tokens that they fetch and carry. */
 @NullMarked
 package dev.tidings.transport.httpclient;
 

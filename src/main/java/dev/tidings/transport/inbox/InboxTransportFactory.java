@@ -5,6 +5,7 @@ import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
 import dev.tidings.text.Spelling;
+import dev.tidings.transport.common.TextSetting;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -21,9 +22,6 @@ public final class InboxTransportFactory implements TransportFactory {
           .orElse("0");
   private static final Setting<Integer> KEEP =
       Setting.integer("Keep", 1, 100_000).orElse(Integer.toString(InboxTransport.KEEP));
-
-  /** Makes the factory, which holds no state. */
-  public InboxTransportFactory() {}
 
   @Override
   public List<Setting<?>> settings() {
@@ -45,9 +43,7 @@ public final class InboxTransportFactory implements TransportFactory {
     boolean percent = text.endsWith("%");
     String number = Spelling.trim(percent ? text.substring(0, text.length() - 1) : text);
     double share = Double.parseDouble(number.replace(',', '.')) / (percent ? 100 : 1);
-    if (share >= 0 && share <= 1) {
-      return share;
-    }
-    throw new IllegalArgumentException();
+    TextSetting.require(share >= 0 && share <= 1);
+    return share;
   }
 }

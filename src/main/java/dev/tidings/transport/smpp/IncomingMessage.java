@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 
 import dev.tidings.InvalidMessageException;
 import dev.tidings.text.Spelling;
-import dev.tidings.transport.common.PhoneNumber;
+import dev.tidings.transport.common.PhoneNumbers;
 import dev.tidings.transport.common.SmsAlphabet;
 import dev.tidings.transport.common.SmsSettings;
 import java.nio.BufferUnderflowException;
@@ -49,7 +49,7 @@ final class IncomingMessage {
         return "+" + text;
       }
       try {
-        return type == NATIONAL ? PhoneNumber.normalise(text, sms.region()) : text;
+        return type == NATIONAL ? PhoneNumbers.normalise(text, sms.region()) : text;
       } catch (InvalidMessageException e) {
         return text;
       }

@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tidings.spi.ProviderReports;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.AccountFault;
+import dev.tidings.transport.common.TransportThreads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -13,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +58,7 @@ final class KeptBind {
     this.account = account;
     this.context = context;
     this.incoming = incoming;
-    keeper = SmppThreads.create(context, "keeper", this::keep);
+    keeper = TransportThreads.create(context, "smpp-keeper", this::keep);
   }
 
   void start() {
@@ -91,7 +94,7 @@ final class KeptBind {
     boolean interrupted = Thread.interrupted();
     try {
       if (last != null) {
-        last.unbind(SmppThreads.CLOSE_WAIT);
+        last.unbind(TransportThreads.CLOSE_WAIT);
       }
     } catch (IOException | TimeoutException e) {
       LOG.fine(() -> prefix() + " did not confirm the unbind");
@@ -102,7 +105,7 @@ final class KeptBind {
       last.close("the notifier has stopped");
     }
     keeper.interrupt();
-    SmppThreads.join(keeper);
+    TransportThreads.join(keeper);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
@@ -143,14 +146,8 @@ final class KeptBind {
       needed = demand.tryAcquire(RECHECK.toNanos(), NANOSECONDS);
     }
     synchronized (this) {
-      newest =
-          closed
-              ? null
-              : new Link(
-                  account,
-                  context.sendTimeout(),
-                  () -> account.receipts() && reports.areWanted(),
-                  incoming);
+      BooleanSupplier receives = () -> account.receipts() && reports.areWanted();
+      newest = closed ? null : new Link(account, context.sendTimeout(), receives, incoming);
       return newest;
     }
   }
@@ -158,30 +155,35 @@ final class KeptBind {
   /** Runs a link to its end, and tells whether it was ever bound. */
   private boolean serve(Link link) throws InterruptedException {
     Thread reader = null;
+    boolean accountRefused = false;
     try {
       reader = startReader(link);
-      link.awaitBind();
-      takeWaiters(null).complete(link);
+      Pdu response = link.awaitBind();
+      if (response.status() != 0) {
+        accountRefused = AccountFault.ofSmpp(response.status()).isPresent();
+        throw new IOException("it refused the bind with " + response.describeStatus());
+      }
+      takeWaiters(true, null).complete(link);
       LOG.info(() -> prefix() + " is bound");
       logged = "";
       link.write();
       warn("lost its bind: " + link.endCause());
       return true;
     } catch (IOException e) {
-      takeWaiters(e).completeExceptionally(e);
+      takeWaiters(false, accountRefused ? e.getMessage() : null).completeExceptionally(e);
       warn("is not bound: " + e.getMessage());
       return false;
     } finally {
       link.close("the connection was given up");
       if (reader != null) {
-        SmppThreads.join(reader);
+        TransportThreads.join(reader);
       }
     }
   }
 
   private Thread startReader(Link link) throws IOException {
     try {
-      Thread reader = SmppThreads.create(context, "reader", link::read);
+      Thread reader = TransportThreads.create(context, "smpp-reader", link::read);
       reader.start();
       return reader;
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -189,13 +191,12 @@ final class KeptBind {
     }
   }
 
-  private synchronized CompletableFuture<Link> takeWaiters(@Nullable IOException failure) {
+  private synchronized CompletableFuture<Link> takeWaiters(
+      boolean bound, @Nullable String accountRefusal) {
     CompletableFuture<Link> waiters = nextBind;
     nextBind = new CompletableFuture<>();
-    bound = failure == null;
-    if (failure instanceof BindRefusedException refusal && refusal.concernsTheAccount()) {
-      accountRefusal = refusal.getMessage();
-    }
+    this.bound = bound;
+    this.accountRefusal = accountRefusal;
     demand.drainPermits();
     return waiters;
   }

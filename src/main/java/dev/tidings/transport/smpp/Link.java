@@ -3,6 +3,7 @@ package dev.tidings.transport.smpp;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tidings.text.Spelling;
+import dev.tidings.transport.common.TransportThreads;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
@@ -104,13 +105,10 @@ final class Link {
     }
   }
 
-  /** Waits until the SMSC has accepted the bind that {@link #read} asks for. */
-  void awaitBind() throws IOException, InterruptedException {
+  /** Waits for the response to the bind that {@link #read} asks for. */
+  Pdu awaitBind() throws IOException, InterruptedException {
     try {
-      int status = await(bindResponse, timeout).status();
-      if (status != 0) {
-        throw new BindRefusedException(status);
-      }
+      return await(bindResponse, timeout);
     } catch (TimeoutException e) {
       throw new IOException("no bind within SendTimeout", e);
     }
@@ -135,7 +133,7 @@ final class Link {
       endCause.compareAndSet(null, "the store's environment has changed, so it binds anew");
       CompletableFuture<Pdu> response = new CompletableFuture<>();
       out.write(expect(Pdu.request(SMPPConstant.CID_UNBIND), response).bytes());
-      await(response, SmppThreads.CLOSE_WAIT);
+      await(response, TransportThreads.CLOSE_WAIT);
     } catch (IOException e) {
       close(explain(e));
     } catch (TimeoutException e) {

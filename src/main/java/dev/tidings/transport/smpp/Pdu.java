@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Locale;
 import org.jsmpp.PDUStringException;
 import org.jsmpp.SMPPConstant;
+import org.jsmpp.extra.NegativeResponseException;
 import org.jsmpp.util.DefaultComposer;
 import org.jsmpp.util.DefaultDecomposer;
 import org.jsmpp.util.PDUByteBuffer;
@@ -110,6 +111,15 @@ final class Pdu {
     int status = bytes.getInt(8);
     boolean nack = command() == SMPPConstant.CID_GENERIC_NACK;
     return nack && status == 0 ? SMPPConstant.STAT_ESME_RUNKNOWNERR : status;
+  }
+
+  /** The status as providers list it, with its meaning if it has a standard one. */
+  String describeStatus() {
+    // jSMPP's table of meanings can be reached only through this exception's text.
+    String text = String.valueOf(new NegativeResponseException(status()).getMessage());
+    int start = text.indexOf(" (");
+    String meaning = start < 0 ? "" : text.substring(start, text.lastIndexOf(')') + 1);
+    return String.format(Locale.ROOT, "status 0x%02X%s", status(), meaning);
   }
 
   int sequence() {

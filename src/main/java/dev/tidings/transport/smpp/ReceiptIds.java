@@ -1,5 +1,6 @@
 package dev.tidings.transport.smpp;
 
+import dev.tidings.transport.smpp.RecentIds.Base;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -18,13 +19,12 @@ enum ReceiptIds {
   }
 
   /** Whether an SMSC that writes its ids in these bases could have this spelling. */
-  boolean allows(IdBase responses, IdBase receipts) {
+  boolean allows(Base responses, Base receipts) {
     return switch (this) {
       case AUTO -> true;
-      case SAME ->
-          responses == receipts || responses == IdBase.UNKNOWN || receipts == IdBase.UNKNOWN;
-      case HEX_THEN_DECIMAL -> responses != IdBase.DECIMAL && receipts != IdBase.HEX;
-      case DECIMAL_THEN_HEX -> responses != IdBase.HEX && receipts != IdBase.DECIMAL;
+      case SAME -> responses == receipts || responses == Base.UNKNOWN || receipts == Base.UNKNOWN;
+      case HEX_THEN_DECIMAL -> responses != Base.DECIMAL && receipts != Base.HEX;
+      case DECIMAL_THEN_HEX -> responses != Base.HEX && receipts != Base.DECIMAL;
     };
   }
 

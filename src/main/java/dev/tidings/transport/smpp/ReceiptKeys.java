@@ -1,5 +1,6 @@
 package dev.tidings.transport.smpp;
 
+import dev.tidings.transport.smpp.RecentIds.Base;
 import java.math.BigInteger;
 import java.util.EnumMap;
 import java.util.List;
@@ -81,7 +82,7 @@ final class ReceiptKeys {
     }
     List<String> fits = keys.stream().filter(this::isKnown).toList();
     for (String fit : fits) {
-      if (responses.base() == IdBase.UNKNOWN) {
+      if (responses.base() == Base.UNKNOWN) {
         recallResponsesAround(fit);
       }
     }
@@ -116,8 +117,8 @@ final class ReceiptKeys {
   }
 
   private Stream<ReceiptIds> spellings(Evidence evidence) {
-    IdBase inResponses = responses.base();
-    IdBase inReceipts = evidence.receipts().base();
+    Base inResponses = responses.base();
+    Base inReceipts = evidence.receipts().base();
     return configured.candidates().stream()
         .filter(it -> it == configured || it.allows(inResponses, inReceipts));
   }

@@ -19,6 +19,12 @@ final class RecentIds {
   /** Read as hexadecimal, whatever they are. */
   private final Set<BigInteger> ids = new LinkedHashSet<>();
 
+  enum Base {
+    UNKNOWN,
+    DECIMAL,
+    HEX
+  }
+
   synchronized void add(String id) {
     ReceiptIds.number(id).ifPresent(ids::add);
     if (ids.size() > KEPT) {
@@ -38,13 +44,13 @@ final class RecentIds {
   }
 
   /** One stray id decides nothing. */
-  synchronized IdBase base() {
+  synchronized Base base() {
     long lettered = ids.stream().filter(id -> !id.toString(16).matches("\\d+")).count();
     if (lettered >= 2) {
-      return lettered * 8 >= ids.size() ? IdBase.HEX : IdBase.UNKNOWN;
+      return lettered * 8 >= ids.size() ? Base.HEX : Base.UNKNOWN;
     }
     boolean carries = lettered == 0 && ids.size() >= ENOUGH_WITH_CARRY && hasCarry();
-    return carries || ids.size() >= ENOUGH ? IdBase.DECIMAL : IdBase.UNKNOWN;
+    return carries || ids.size() >= ENOUGH ? Base.DECIMAL : Base.UNKNOWN;
   }
 
   private boolean hasCarry() {

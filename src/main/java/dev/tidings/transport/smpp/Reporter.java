@@ -1,11 +1,10 @@
 package dev.tidings.transport.smpp;
 
-import dev.tidings.Arrival;
 import dev.tidings.spi.ProviderReports;
 import dev.tidings.spi.ProviderReports.Report;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.transport.common.SmsSettings;
-import java.time.Duration;
+import dev.tidings.transport.common.TransportThreads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,7 +14,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.logging.Logger;
 import org.jsmpp.SMPPConstant;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stores what an SMSC delivers, and only then acknowledges it.
@@ -30,15 +28,10 @@ final class Reporter {
 
   private static final Logger LOG = Logger.getLogger(Reporter.class.getName());
 
-  /** For a response that a receipt overtook. Short, as an SMSC may hold it until it is answered. */
-  private static final Duration WAIT_FOR_RESPONSES = Duration.ofMillis(250);
-
   private final SmppSettings account;
   private final ProviderReports reports;
-  private final OpenSubmissions open;
-  private final ReceiptKeys keys;
+  private final Submissions submissions;
 
-  private final Addressees addressees;
   private final String logPrefix;
   private final BlockingQueue<Optional<Waiting>> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
   private final Thread thread;
@@ -47,25 +40,18 @@ final class Reporter {
   /** The thread's own: the trouble last logged, so that an outage is not a line a receipt. */
   private String logged = "";
 
-  private record Waiting(Link link, Pdu pdu, OpenSubmissions.Mark mark) {
+  private record Waiting(Link link, Pdu pdu, Submissions.Mark mark) {
     void answer(int status) {
       link.enqueue(pdu.response(status));
     }
   }
 
-  Reporter(
-      SmppSettings account,
-      TransportContext context,
-      OpenSubmissions open,
-      ReceiptKeys keys,
-      Addressees addressees) {
+  Reporter(SmppSettings account, TransportContext context, Submissions submissions) {
     this.account = account;
-    this.open = open;
-    this.keys = keys;
-    this.addressees = addressees;
+    this.submissions = submissions;
     reports = context.reports();
     logPrefix = "Notifier '" + context.notifier() + "': SMSC " + account + " ";
-    thread = SmppThreads.create(context, "reporter", this::run);
+    thread = TransportThreads.create(context, "smpp-reporter", this::run);
   }
 
   void start() {
@@ -74,7 +60,7 @@ final class Reporter {
 
   /** Takes a deliver_sm or a data_sm, without waiting. */
   void arrived(Link link, Pdu pdu) {
-    if (closed || !waiting.offer(Optional.of(new Waiting(link, pdu, open.mark())))) {
+    if (closed || !waiting.offer(Optional.of(new Waiting(link, pdu, submissions.mark())))) {
       link.enqueue(pdu.response(SMPPConstant.STAT_ESME_RX_T_APPN));
     }
   }
@@ -83,9 +69,9 @@ final class Reporter {
   void close() {
     closed = true;
     boolean unused = waiting.offer(Optional.empty()); // Wakes the thread, if it is idle.
-    SmppThreads.join(thread);
+    TransportThreads.join(thread);
     thread.interrupt();
-    SmppThreads.join(thread);
+    TransportThreads.join(thread);
   }
 
   private void run() {
@@ -110,13 +96,13 @@ final class Reporter {
     try {
       for (Waiting next : batch) {
         IncomingMessage message = IncomingMessage.of(next.pdu()).orElse(null);
-        Report receipt = message == null ? null : receiptIn(message, next.mark());
+        Report receipt = message == null ? null : submissions.receiptIn(message, next.mark());
         if (message == null) {
           warn("sent a message that is cut short, and was told so");
           next.answer(SMPPConstant.STAT_ESME_RINVCMDLEN);
         } else if (receipt == null) {
           SmsSettings sms = account.sms();
-          reports.reply(message.from(sms), message.to(sms), message.text(account.alphabet()));
+          reports.reply(message.from(sms), message.to(sms), message.text(sms.alphabet()));
           next.answer(SMPPConstant.STAT_ESME_ROK);
           logged = "";
         } else {
@@ -140,50 +126,6 @@ final class Reporter {
     for (Waiting next : held) {
       next.answer(status);
     }
-  }
-
-  /** Null if it is a handset's text. */
-  private @Nullable Report receiptIn(IncomingMessage message, OpenSubmissions.Mark mark)
-      throws InterruptedException {
-    ReceiptText receipt = message.receipt();
-    List<String> fits;
-    if (message.isMarkedAsReceipt()) {
-      boolean overtaking = keys.isInDoubt(receipt) && !open.await(mark, WAIT_FOR_RESPONSES);
-      fits = keys.of(receipt, overtaking);
-    } else {
-      fits =
-          message.readsLikeReceipt()
-              ? keysSentTo(message.from(account.sms()), receipt, mark)
-              : List.of();
-      if (fits.isEmpty()) {
-        return null;
-      }
-    }
-    Arrival.State state = message.isInterim() ? Arrival.State.UNKNOWN : receipt.state();
-    return new Report(
-        Arrival.ofProviderId(receipt.providerId(), state).status(receipt.status()), fits);
-  }
-
-  /**
-   * Not every SMSC marks its receipts, but any handset can text what reads like one. So it counts
-   * only for a submission to the number that it comes from.
-   */
-  private List<String> keysSentTo(String number, ReceiptText receipt, OpenSubmissions.Mark mark)
-      throws InterruptedException {
-    List<String> fits = keysSentTo(number, receipt);
-    if (!fits.isEmpty()) {
-      return fits;
-    }
-    boolean unused = open.await(mark, WAIT_FOR_RESPONSES);
-    return keysSentTo(number, receipt);
-  }
-
-  private List<String> keysSentTo(String number, ReceiptText receipt) {
-    return account.receiptIds().candidates().stream()
-        .flatMap(spelling -> spelling.responseKey(receipt.providerId()).stream())
-        .distinct()
-        .filter(key -> addressees.wentTo(key, number))
-        .toList();
   }
 
   private void warn(String problem) {

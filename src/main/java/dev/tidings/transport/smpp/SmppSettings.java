@@ -1,18 +1,14 @@
 package dev.tidings.transport.smpp;
 
-import dev.tidings.Message;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.SmsAlphabet;
 import dev.tidings.transport.common.SmsSettings;
-import dev.tidings.transport.common.SmsText;
 import dev.tidings.transport.common.TextSetting;
-import dev.tidings.transport.common.Trust;
-import dev.tidings.transport.credentials.Tls;
+import dev.tidings.transport.common.Tls;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +28,6 @@ record SmppSettings(
     boolean receipts,
     ReceiptIds receiptIds,
     SmsSettings sms,
-    SmsAlphabet alphabet,
-    int maxParts,
     Duration keepAlive) {
 
   private enum Security {
@@ -56,8 +50,6 @@ record SmppSettings(
   private static final Setting<Boolean> RECEIPTS = Setting.flag("Receipts").orElse("true");
   private static final Setting<ReceiptIds> RECEIPT_IDS =
       Setting.choice("ReceiptIds", ReceiptIds.class).orElse("auto");
-  private static final Setting<Integer> MAX_PARTS =
-      Setting.integer("MaxParts", 1, SmsText.MAX_PARTS).orElse(String.valueOf(SmsText.MAX_PARTS));
   private static final Setting<Duration> KEEP_ALIVE =
       Setting.duration("KeepAlive", ChronoUnit.SECONDS, Duration.ofMillis(100)).orElse("30s");
 
@@ -70,7 +62,7 @@ record SmppSettings(
           PASSWORD,
           FROM,
           SYSTEM_TYPE,
-          Trust.CA_FILE,
+          Tls.CA_FILE,
           Tls.KEY_STORE,
           Tls.KEY_STORE_PASSWORD,
           RECEIPTS,
@@ -80,15 +72,14 @@ record SmppSettings(
           SmsSettings.PREMIUM_NUMBERS,
           SmsAlphabet.SETTING,
           SmsSettings.PLAIN_PUNCTUATION,
-          MAX_PARTS,
+          SmsSettings.MAX_PARTS,
           KEEP_ALIVE);
 
   static SmppSettings of(Settings settings) {
     boolean tls = settings.get(SECURITY) == Security.TLS;
-    for (Setting<?> setting : Tls.SETTINGS) {
-      if (!tls && settings.find(setting).isPresent()) {
-        throw settings.invalid(setting, "is set, but Security is none; remove one of them");
-      }
+    if (!tls) {
+      TextSetting.forbid(
+          settings, Tls.SETTINGS, "is set, but Security is none; remove one of them");
     }
     return new SmppSettings(
         settings.get(HOST),
@@ -101,31 +92,7 @@ record SmppSettings(
         settings.get(RECEIPTS),
         settings.get(RECEIPT_IDS),
         SmsSettings.of(settings),
-        settings.get(SmsAlphabet.SETTING),
-        settings.get(MAX_PARTS),
         settings.get(KEEP_ALIVE));
-  }
-
-  /** Checks a message, and gives the form of it to store. It needs no login. */
-  static UnaryOperator<Message> preparation(Settings settings) {
-    SmsSettings sms = SmsSettings.of(settings);
-    SmsAlphabet alphabet = settings.get(SmsAlphabet.SETTING);
-    int maxParts = settings.get(MAX_PARTS);
-    return message -> {
-      String to = sms.recipient(message);
-      encode(message.text(), sms, alphabet, maxParts);
-      return message.toBuilder().to(List.of(to)).build();
-    };
-  }
-
-  /** A message's text, as this account takes it. */
-  SmsText encode(@Nullable String text) {
-    return encode(text, sms, alphabet, maxParts);
-  }
-
-  private static SmsText encode(
-      @Nullable String text, SmsSettings sms, SmsAlphabet alphabet, int maxParts) {
-    return SmsText.of(text == null ? null : sms.wording(text, alphabet), alphabet, maxParts);
   }
 
   /** Names the SMSC, and leaves the password out. */

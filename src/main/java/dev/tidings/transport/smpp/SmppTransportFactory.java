@@ -7,6 +7,7 @@ import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
 import dev.tidings.transport.common.OfflineTransport;
 import dev.tidings.transport.common.OptionalLibrary;
+import dev.tidings.transport.common.SmsSettings;
 import java.util.List;
 
 /** The {@code smpp} transport: SMS through an SMSC. Only {@link #open} needs jSMPP. */
@@ -22,11 +23,18 @@ public final class SmppTransportFactory implements TransportFactory {
   @Override
   public Transport open(TransportContext context) {
     JSMPP.require("smpp", context);
-    return SmppTransport.open(context);
+    return new SmppTransport(context, openOffline(context));
   }
 
   @Override
   public Transport openOffline(TransportContext context) {
-    return new OfflineTransport(AddressKind.PHONE, SmppSettings.preparation(context.settings()));
+    SmsSettings sms = SmsSettings.of(context.settings());
+    return new OfflineTransport(
+        AddressKind.PHONE,
+        message -> {
+          String to = sms.recipient(message);
+          sms.encode(message);
+          return message.toBuilder().to(List.of(to)).build();
+        });
   }
 }

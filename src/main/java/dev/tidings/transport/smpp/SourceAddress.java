@@ -1,6 +1,6 @@
 package dev.tidings.transport.smpp;
 
-import dev.tidings.transport.common.PhoneNumber;
+import dev.tidings.transport.common.PhoneNumbers;
 import java.util.regex.Pattern;
 
 /** Whom an SMS is from: an address with SMPP's type of number and numbering plan. */
@@ -30,6 +30,6 @@ record SourceAddress(int type, int plan, String address) {
       // It may or may not start with a country code. The SMSC knows the account's numbers.
       return new SourceAddress(UNKNOWN, E164, digits);
     }
-    return new SourceAddress(INTERNATIONAL, E164, PhoneNumber.normalise(typed).substring(1));
+    return new SourceAddress(INTERNATIONAL, E164, PhoneNumbers.normalise(typed).substring(1));
   }
 }

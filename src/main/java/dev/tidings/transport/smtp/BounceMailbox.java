@@ -6,11 +6,10 @@ import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
-import dev.tidings.transport.credentials.AccessTokens;
-import dev.tidings.transport.credentials.ClientCredentials;
-import dev.tidings.transport.credentials.NoTokenException;
-import dev.tidings.transport.credentials.Tls;
-import jakarta.mail.AuthenticationFailedException;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.Tls;
+import dev.tidings.transport.httpclient.AccessTokens;
+import dev.tidings.transport.httpclient.ClientCredentials;
 import jakarta.mail.FetchProfile;
 import jakarta.mail.Folder;
 import jakarta.mail.Message;
@@ -26,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the reports in an IMAP folder, a batch at a time, and changes nothing there. */
 final class BounceMailbox implements AutoCloseable {
@@ -41,9 +39,8 @@ final class BounceMailbox implements AutoCloseable {
   private static final Duration TIME_TO_END = Duration.ofSeconds(40);
 
   private final BounceUrl url;
-  private final String password;
   private final Session session;
-  private final @Nullable AccessTokens tokens;
+  private final MailLogin login;
 
   /**
    * What one read has found.
@@ -57,11 +54,13 @@ final class BounceMailbox implements AutoCloseable {
   BounceMailbox(TransportContext context) {
     Settings settings = context.settings();
     url = settings.get(BounceUrl.SETTING);
-    password = settings.find(PASSWORD).orElse("");
+    String password = settings.find(PASSWORD).orElse("");
     if (password.isEmpty() && settings.find(ClientCredentials.TOKEN_URL).isEmpty()) {
       throw settings.invalid(PASSWORD, "is not set; BounceUrl needs it, or TokenUrl");
     }
     Properties properties = new Properties();
+    properties.put("mail.imap.host", url.host());
+    properties.put("mail.imap.port", Integer.toString(url.port()));
     String millis = Long.toString(Math.min(context.sendTimeout().toMillis(), Integer.MAX_VALUE));
     properties.put("mail.imap.connectiontimeout", millis);
     properties.put("mail.imap.timeout", millis);
@@ -79,7 +78,9 @@ final class BounceMailbox implements AutoCloseable {
     }
     InterruptibleSockets.install(properties, "mail.imap.", context.sendTimeout());
     session = Session.getInstance(properties);
-    tokens = password.isEmpty() ? ClientCredentials.tokens(context).orElseThrow() : null;
+    AccessTokens tokens =
+        password.isEmpty() ? ClientCredentials.tokens(context).orElseThrow() : null;
+    login = new MailLogin(url.user(), password, tokens);
   }
 
   /**
@@ -87,15 +88,9 @@ final class BounceMailbox implements AutoCloseable {
    * it.
    */
   Batch read(String checkpoint, Deadline deadline)
-      throws MessagingException, IOException, NoTokenException, InterruptedException {
+      throws MessagingException, IOException, ReceiverFailedException {
     try (Store store = session.getStore("imap")) {
-      boolean admitted =
-          tokens == null
-              ? logIn(store, password)
-              : tokens.use(deadline, token -> logIn(store, token), in -> !in);
-      if (!admitted) {
-        throw new AuthenticationFailedException();
-      }
+      login.connect(store, deadline);
       Folder folder = store.getFolder(url.folder());
       folder.open(Folder.READ_ONLY);
       return read(folder, checkpoint, deadline);
@@ -104,23 +99,12 @@ final class BounceMailbox implements AutoCloseable {
 
   @Override
   public void close() {
-    if (tokens != null) {
-      tokens.close();
-    }
+    login.close();
   }
 
   @Override
   public String toString() {
     return url.folder() + " at " + url.host() + ":" + url.port();
-  }
-
-  private boolean logIn(Store store, String secret) throws MessagingException {
-    try {
-      store.connect(url.host(), url.port(), url.user(), secret);
-      return true;
-    } catch (AuthenticationFailedException e) {
-      return false;
-    }
   }
 
   private Batch read(Folder folder, String checkpoint, Deadline deadline)

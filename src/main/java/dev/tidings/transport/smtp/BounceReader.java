@@ -8,7 +8,9 @@ import dev.tidings.spi.Deadline;
 import dev.tidings.spi.ProviderReports;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.TransportContext;
-import dev.tidings.transport.credentials.NoTokenException;
+import dev.tidings.text.Causes;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.TransportThreads;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.FolderNotFoundException;
 import java.security.GeneralSecurityException;
@@ -52,15 +54,12 @@ final class BounceReader implements AutoCloseable {
   /** The thread's own. */
   private boolean behind;
 
-  /** Checks the settings, and starts nothing. */
+  /** Checks the settings, and starts to read. */
   BounceReader(TransportContext context) {
     this.context = context;
     reports = context.reports();
     mailbox = new BounceMailbox(context);
-    thread = newThread("bounces", this::run);
-  }
-
-  void start() {
+    thread = TransportThreads.create(context, "bounces", this::run);
     thread.start();
   }
 
@@ -71,7 +70,7 @@ final class BounceReader implements AutoCloseable {
     if (last != null) {
       last.end();
     }
-    join(thread);
+    TransportThreads.join(thread);
     mailbox.close();
   }
 
@@ -95,7 +94,7 @@ final class BounceReader implements AutoCloseable {
   private String read(String checkpoint) {
     Fetch next = new Fetch(checkpoint);
     fetch = next;
-    Thread fetcher = newThread("imap", next.task);
+    Thread fetcher = TransportThreads.create(context, "imap", next.task);
     BounceMailbox.Batch batch;
     try {
       if (closed.getCount() == 0) {
@@ -111,7 +110,7 @@ final class BounceReader implements AutoCloseable {
       return checkpoint;
     } finally {
       next.end();
-      join(fetcher);
+      TransportThreads.join(fetcher);
     }
     List<BounceReport> unmatched = store(batch.reports());
     // A provider's id is stored with its attempt's outcome, which a bounce can overtake.
@@ -161,15 +160,13 @@ final class BounceReader implements AutoCloseable {
       return "refused the login";
     } else if (cause instanceof FolderNotFoundException) {
       return "does not exist";
-    } else if (cause instanceof NoTokenException) {
+    } else if (cause instanceof ReceiverFailedException) {
       return "needs a token. " + cause.getMessage();
     }
-    while (cause.getCause() != null) {
-      cause = cause.getCause();
-    }
-    return cause instanceof GeneralSecurityException
+    Throwable root = Causes.root(cause);
+    return root instanceof GeneralSecurityException
         ? "has no trusted certificate; check BounceUrl and CaFile"
-        : "failed with " + cause.getClass().getSimpleName();
+        : "failed with " + root.getClass().getSimpleName();
   }
 
   /** Returns false once it is to end. */
@@ -179,21 +176,6 @@ final class BounceReader implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
-    }
-  }
-
-  private Thread newThread(String role, Runnable task) {
-    Thread made = context.threads().newThread(task);
-    made.setName("tidings-" + context.notifier() + "-" + role);
-    return made;
-  }
-
-  /** Not for ever: nothing can end a name look-up. */
-  private static void join(Thread other) {
-    try {
-      other.join(2 * SOON.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 

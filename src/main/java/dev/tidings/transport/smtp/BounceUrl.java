@@ -1,10 +1,8 @@
 package dev.tidings.transport.smtp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tidings.spi.Setting;
+import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.httpclient.WebUrl;
-import java.net.URLDecoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,25 +22,17 @@ record BounceUrl(boolean tls, String user, String host, int port, String folder)
 
   private static BounceUrl parse(String text) {
     Matcher url = FORM.matcher(text);
-    if (!url.matches()) {
-      throw new IllegalArgumentException();
-    }
+    TextSetting.require(url.matches());
     boolean tls = !url.group("tls").isEmpty();
     WebUrl server = WebUrl.parse("http://" + url.group("server"));
-    if (!tls && !server.isLoopback()) {
-      throw new IllegalArgumentException();
-    }
+    TextSetting.require(tls || server.isLoopback());
     int usualPort = tls ? 993 : 143;
     String folder = url.group("folder") == null ? "" : url.group("folder").replaceFirst("/$", "");
     return new BounceUrl(
         tls,
-        decode(url.group("user")),
+        WebUrl.decode(url.group("user")),
         server.host().replace("[", "").replace("]", ""),
         url.group("port") == null ? usualPort : server.port(),
-        folder.isEmpty() ? "INBOX" : decode(folder));
-  }
-
-  private static String decode(String part) {
-    return URLDecoder.decode(part.replace("+", "%2B"), UTF_8);
+        folder.isEmpty() ? "INBOX" : WebUrl.decode(folder));
   }
 }

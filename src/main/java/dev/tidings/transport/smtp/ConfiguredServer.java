@@ -7,20 +7,18 @@ import static dev.tidings.transport.smtp.SmtpTransportFactory.PORT;
 import static dev.tidings.transport.smtp.SmtpTransportFactory.SECURITY;
 import static dev.tidings.transport.smtp.SmtpTransportFactory.USERNAME;
 
-import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
-import dev.tidings.transport.credentials.AccessTokens;
-import dev.tidings.transport.credentials.ClientCredentials;
-import dev.tidings.transport.credentials.Tls;
+import dev.tidings.transport.common.TextSetting;
+import dev.tidings.transport.common.Tls;
+import dev.tidings.transport.httpclient.AccessTokens;
+import dev.tidings.transport.httpclient.ClientCredentials;
 import dev.tidings.transport.smtp.SmtpTransportFactory.Security;
 import java.util.Properties;
-import org.jspecify.annotations.Nullable;
 
 /** The mail server that a notifier's own settings name. */
 final class ConfiguredServer implements ServerSource {
   private final MailServer server;
-  private final @Nullable AccessTokens tokens;
 
   ConfiguredServer(TransportContext context) {
     Settings settings = context.settings();
@@ -30,12 +28,13 @@ final class ConfiguredServer implements ServerSource {
     if (oauth && settings.find(PASSWORD).isPresent()) {
       throw settings.invalid(PASSWORD, "cannot be set beside TokenUrl; choose one way to log in");
     }
-    MailLogin login = oauth ? MailLogin.NONE : password(settings);
-    // Last of what can fail, since the tokens have to be closed.
-    tokens = ClientCredentials.tokens(context).orElse(null);
+    AccessTokens tokens = ClientCredentials.tokens(context).orElse(null);
+    MailLogin login = MailLogin.NONE;
     if (tokens != null) {
       properties.put("mail.smtp.auth.mechanisms", "XOAUTH2");
-      login = new MailLogin.Token(settings.find(USERNAME).orElse(from.address()), tokens);
+      login = new MailLogin(settings.find(USERNAME).orElse(from.address()), null, tokens);
+    } else if (settings.find(USERNAME).isPresent() || settings.find(PASSWORD).isPresent()) {
+      login = new MailLogin(settings.get(USERNAME), settings.get(PASSWORD), null);
     }
     server = MailServer.of(properties, from, login, context);
   }
@@ -48,9 +47,7 @@ final class ConfiguredServer implements ServerSource {
   @Override
   public void close() {
     server.idle().close();
-    if (tokens != null) {
-      tokens.close();
-    }
+    server.login().close();
   }
 
   private static Properties connection(Settings settings, boolean oauth) {
@@ -70,18 +67,8 @@ final class ConfiguredServer implements ServerSource {
       properties.put("mail.smtp." + mode, "true");
       properties.put("mail.smtp.ssl.socketFactory", Tls.context(settings).getSocketFactory());
     } else if (!oauth && !settings.find(BounceUrl.SETTING).map(BounceUrl::tls).orElse(false)) {
-      for (Setting<?> unused : Tls.SETTINGS) {
-        if (settings.find(unused).isPresent()) {
-          throw settings.invalid(unused, "has no use while Security is none");
-        }
-      }
+      TextSetting.forbid(settings, Tls.SETTINGS, "has no use while Security is none");
     }
     return properties;
-  }
-
-  private static MailLogin password(Settings settings) {
-    return settings.find(USERNAME).isEmpty() && settings.find(PASSWORD).isEmpty()
-        ? MailLogin.NONE
-        : new MailLogin.Password(settings.get(USERNAME), settings.get(PASSWORD));
   }
 }

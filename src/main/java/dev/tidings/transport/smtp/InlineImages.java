@@ -1,15 +1,14 @@
 package dev.tidings.transport.smtp;
 
 import dev.tidings.Attachment;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
+import dev.tidings.transport.httpclient.WebUrl;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /**
  * Sorts a mail's attachments into those that its HTML shows, by a {@code cid:} link to their name,
@@ -28,28 +27,21 @@ record InlineImages(String html, Map<String, Attachment> shown, List<Attachment>
   /** A Content-ID has the form of a Message-ID, and is as unique (RFC 2045, 7). */
   static InlineImages of(String html, List<Attachment> attachments, String messageId) {
     Map<String, Attachment> shown = new LinkedHashMap<>();
-    Set<Integer> used = new HashSet<>();
-    String linked =
-        attachments.isEmpty()
-            ? html
-            : LINK.matcher(html)
-                .replaceAll(
-                    link -> {
-                      int index = indexOf(link.group().substring("cid:".length()), attachments);
-                      if (index < 0) {
-                        return "$0";
-                      }
-                      String id = index + "." + messageId + "@tidings.invalid";
-                      shown.put(id, attachments.get(index));
-                      used.add(index);
-                      return "cid:" + id;
-                    });
-    List<Attachment> others =
-        IntStream.range(0, attachments.size())
-            .filter(index -> !used.contains(index))
-            .mapToObj(attachments::get)
-            .toList();
-    return new InlineImages(linked, shown, others);
+    Map<Integer, Attachment> others = new TreeMap<>();
+    attachments.forEach(it -> others.put(others.size(), it));
+    Function<MatchResult, String> relink =
+        link -> {
+          int index = indexOf(link.group().substring("cid:".length()), attachments);
+          if (index < 0) {
+            return "$0";
+          }
+          String id = index + "." + messageId + "@tidings.invalid";
+          shown.put(id, attachments.get(index));
+          others.remove(index);
+          return "cid:" + id;
+        };
+    String linked = attachments.isEmpty() ? html : LINK.matcher(html).replaceAll(relink);
+    return new InlineImages(linked, shown, List.copyOf(others.values()));
   }
 
   /** The name as it is written, else as HTML and URLs escape it, in any letter case. */
@@ -69,7 +61,7 @@ record InlineImages(String html, Map<String, Attachment> shown, List<Attachment>
 
   private static String decoded(String url) {
     try {
-      return URLDecoder.decode(url.replace("+", "%2B"), StandardCharsets.UTF_8);
+      return WebUrl.decode(url);
     } catch (IllegalArgumentException e) {
       return url;
     }

@@ -1,9 +1,9 @@
 package dev.tidings.transport.smtp;
 
 import dev.tidings.spi.InvalidSettingException;
-import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.TextSetting;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
@@ -35,13 +35,10 @@ final class JndiServer implements ServerSource {
     Settings settings = context.settings();
     // The bounces' mailbox is no part of the session, and has a use for TLS and OAuth2.
     boolean readsBounces = settings.find(BounceUrl.SETTING).isPresent();
-    for (Setting<?> own :
-        readsBounces ? SmtpTransportFactory.SERVER : SmtpTransportFactory.CONNECTION) {
-      if (settings.find(own).isPresent()) {
-        throw settings.invalid(
-            own, "cannot be set beside MailSession, which decides how to connect");
-      }
-    }
+    TextSetting.forbid(
+        settings,
+        readsBounces ? SmtpTransportFactory.SERVER : SmtpTransportFactory.CONNECTION,
+        "cannot be set beside MailSession, which decides how to connect");
     this.context = context;
     this.nanoTime = nanoTime;
     copy = SessionCopy.take(settings);

@@ -2,7 +2,7 @@ package dev.tidings.transport.smtp;
 
 import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Outcome;
-import dev.tidings.transport.credentials.NoTokenException;
+import dev.tidings.transport.common.ReceiverFailedException;
 import jakarta.mail.Address;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Transport;
@@ -10,21 +10,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one mail: as many transactions as its recipients need. */
-final class MailAttempt {
+record MailAttempt(MailServer server, MimeMail mail, Recipients recipients, Deadline deadline) {
   /** RFC 5321 promises 100, but Amazon SES takes 50, and says so only after the content. */
   private static final int USUAL_RECIPIENTS = 50;
-
-  private final MailServer server;
-  private final MimeMail mail;
-  private final Recipients recipients;
-  private final Deadline deadline;
-
-  MailAttempt(MailServer server, MimeMail mail, Recipients recipients, Deadline deadline) {
-    this.server = server;
-    this.mail = mail;
-    this.recipients = recipients;
-    this.deadline = deadline;
-  }
 
   /** Tells the recipients' fates to them, and returns the outcome for those still pending. */
   Outcome run() {
@@ -75,11 +63,8 @@ final class MailAttempt {
       connection = kept == null ? server.connect(deadline) : kept;
     } catch (MessagingException e) {
       return Outcome.receiverFailed(SmtpDialogue.describe(e));
-    } catch (NoTokenException e) {
+    } catch (ReceiverFailedException e) {
       return e.outcome();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return Outcome.receiverFailed("No access token came within SendTimeout");
     }
     boolean sound = false;
     try {

@@ -1,11 +1,13 @@
 package dev.tidings.transport.smtp;
 
+import static dev.tidings.transport.smtp.SmtpTransportFactory.BOUNCE_ADDRESS;
 import static dev.tidings.transport.smtp.SmtpTransportFactory.HELLO_NAME;
 
 import dev.tidings.spi.Deadline;
+import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.transport.common.HostLookup;
-import dev.tidings.transport.credentials.NoTokenException;
+import dev.tidings.transport.common.ReceiverFailedException;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
@@ -21,6 +23,7 @@ record MailServer(
    */
   static final int TLS_PORT = 465;
 
+  private static final int LOGGED_IN = 235;
   private static final String PROTOCOL = "mail.transport.protocol";
 
   /** Adds what the transport relies on to the properties, which it takes over. */
@@ -35,31 +38,25 @@ record MailServer(
     // The fallback would try again without the private CA, or even without TLS.
     properties.put(prefix + "socketFactory.fallback", "false");
     properties.putIfAbsent(prefix + "ssl.checkserveridentity", "true");
-    context
-        .settings()
-        .find(HELLO_NAME)
-        .ifPresent(name -> properties.put(prefix + "localhost", name));
-    context
-        .settings()
-        .find(SmtpTransportFactory.BOUNCE_ADDRESS)
-        .ifPresent(it -> properties.put(prefix + "from", it.address()));
+    Settings settings = context.settings();
+    settings.find(HELLO_NAME).ifPresent(name -> properties.put(prefix + "localhost", name));
+    settings.find(BOUNCE_ADDRESS).ifPresent(it -> properties.put(prefix + "from", it.address()));
     properties.computeIfAbsent(prefix + "localhost", key -> localName());
     InterruptibleSockets.install(properties, prefix, context.sendTimeout());
-    boolean readsBounces = context.settings().find(BounceUrl.SETTING).isPresent();
+    boolean readsBounces = settings.find(BounceUrl.SETTING).isPresent();
     return new MailServer(
         Session.getInstance(readsBounces ? EnvelopeIds.copyOf(properties) : properties),
         from,
         new IdleConnections(System::nanoTime),
         login,
-        new HostLookup(context));
+        HostLookup.of(context));
   }
 
   /**
    * Opens a connection and logs in. Jakarta Mail's own look-up of the host cannot be interrupted,
    * so one that can comes first, and leaves its answer in the JVM's cache.
    */
-  Transport connect(Deadline deadline)
-      throws MessagingException, NoTokenException, InterruptedException {
+  Transport connect(Deadline deadline) throws MessagingException, ReceiverFailedException {
     Properties properties = session.getProperties();
     String fallback = properties.getProperty("mail.host", "localhost");
     try {
@@ -70,7 +67,16 @@ record MailServer(
         throw new MessagingException("The mail server was not found in time", e);
       }
     }
-    return login.connect(session, deadline);
+    Transport connection = session.getTransport();
+    login.connect(connection, deadline);
+    // Where the server offers no AUTH, Jakarta Mail goes on without a login.
+    Reply last = Reply.lastOn(connection);
+    if (login.user() != null && (last == null || last.code() != LOGGED_IN)) {
+      IdleConnections.quit(connection);
+      throw new MessagingException(
+          "A login is set, but the mail server offers no AUTH; check the port and TLS, or remove the login");
+    }
+    return connection;
   }
 
   static String protocol(Properties properties) {

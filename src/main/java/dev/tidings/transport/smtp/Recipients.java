@@ -98,7 +98,11 @@ final class Recipients {
         .events()
         .accept(
             new RecipientRejected(
-                context.notifier(), id, bare(address), reply.saysAddressIsGone(), reply.text()));
+                context.notifier(),
+                id,
+                bare(address),
+                Reply.meansGone(reply.status()),
+                reply.text()));
   }
 
   /** The attempt's outcome, given the one for those who are still pending. */

@@ -173,10 +173,6 @@ record Reply(int code, String status, String words) {
     return status.startsWith("4.3.") || status.startsWith("4.4.");
   }
 
-  boolean saysAddressIsGone() {
-    return meansGone(status);
-  }
-
   static boolean meansGone(String status) {
     return GONE_STATUSES.contains(status);
   }

@@ -83,7 +83,7 @@ record SessionCopy(Map<Object, Object> properties, Mailbox from, MailLogin login
     if (login == null || login.getUserName() == null || login.getPassword() == null) {
       throw fault(settings, "asks for a login but has no user and password");
     }
-    return new MailLogin.Password(login.getUserName(), login.getPassword());
+    return new MailLogin(login.getUserName(), login.getPassword(), null);
   }
 
   private static int port(Properties properties) {

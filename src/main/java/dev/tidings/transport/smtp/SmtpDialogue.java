@@ -1,6 +1,7 @@
 package dev.tidings.transport.smtp;
 
 import dev.tidings.spi.Outcome;
+import dev.tidings.text.Causes;
 import dev.tidings.text.Spelling;
 import dev.tidings.transport.common.AccountFault;
 import jakarta.mail.Address;
@@ -79,10 +80,7 @@ final class SmtpDialogue {
       return "The login to the mail server failed: "
           + (reply == null ? "a refused token, no common mechanism or no answer" : reply.codes());
     }
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Causes.root(failure);
     String detail = root == failure ? "" : " (" + root + ")";
     return Spelling.oneLine(String.valueOf(failure.getMessage()).strip() + detail, 400)
         + hint(root);
@@ -112,8 +110,10 @@ final class SmtpDialogue {
     if (served != null && served.length > 0) {
       return served(served, reply, open);
     } else if (reply == null) {
-      return !written && toRecipients.size() == batch.length
-          ? noneTaken(open)
+      sequel = Sequel.NEXT_RECIPIENTS;
+      boolean allRefused = !written && toRecipients.size() == batch.length;
+      return allRefused
+          ? postponed(open)
           : broken("The mail server closed the connection", written);
     } else if (reply.saysTooManyRecipients() && batch.length > 1) {
       return fewer(batch.length / 2);
@@ -152,11 +152,6 @@ final class SmtpDialogue {
     return outcome;
   }
 
-  private Outcome noneTaken(List<Reply> open) {
-    sequel = Sequel.NEXT_RECIPIENTS;
-    return postponed(open);
-  }
-
   private Outcome fewer(int limit) {
     sequel = Sequel.FEWER_RECIPIENTS;
     recipientLimit = limit;
@@ -164,25 +159,20 @@ final class SmtpDialogue {
   }
 
   private Outcome postponed(List<Reply> open) {
-    if (open.isEmpty()) {
-      return Outcome.delivered();
+    for (Reply reply : open) {
+      if (reply.accountFault().isPresent()) {
+        return serverRefused(reply);
+      }
     }
-    return open.stream()
-        .filter(reply -> reply.accountFault().isPresent())
-        .findFirst()
-        .map(this::serverRefused)
-        .orElseGet(
-            () ->
-                Outcome.retry("The mail server did not take a recipient: " + open.get(0).masked()));
+    return open.isEmpty()
+        ? Outcome.delivered()
+        : Outcome.retry("The mail server did not take a recipient: " + open.get(0).masked());
   }
 
   private Outcome serverRefused(Reply reply) {
     sequel = Sequel.NEW_CONNECTION;
     String cause = "The mail server takes no mail from us: " + reply.masked();
-    return reply
-        .accountFault()
-        .map(fault -> fault.outcome(cause))
-        .orElseGet(() -> Outcome.receiverFailed(cause));
+    return reply.accountFault().map(it -> it.outcome(cause)).orElse(Outcome.receiverFailed(cause));
   }
 
   /** The reply's words are left out: content filters quote what they have found. */

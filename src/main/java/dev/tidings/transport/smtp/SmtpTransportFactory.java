@@ -1,15 +1,13 @@
 package dev.tidings.transport.smtp;
 
-import dev.tidings.spi.AddressKind;
-import dev.tidings.spi.ForwardingTransport;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
-import dev.tidings.transport.common.OfflineTransport;
-import dev.tidings.transport.credentials.ClientCredentials;
-import dev.tidings.transport.credentials.Tls;
+import dev.tidings.transport.common.TextSetting;
+import dev.tidings.transport.common.Tls;
+import dev.tidings.transport.httpclient.ClientCredentials;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,10 +25,10 @@ public final class SmtpTransportFactory implements TransportFactory {
   static final Setting<String> HELLO_NAME =
       Setting.of("HelloName", "this machine's domain name", Mailbox::domain);
   static final Setting<String> MAIL_SESSION =
-      Setting.of(
+      TextSetting.matching(
           "MailSession",
           "a JNDI name on this server, such as mail/main or java:app/mail/main",
-          SmtpTransportFactory::localJndiName);
+          "(java:)?[^:]+");
 
   static final Setting<Mailbox> BOUNCE_ADDRESS =
       Setting.of("BounceAddress", "one mail address, such as bounces@example.org", Mailbox::one);
@@ -48,9 +46,6 @@ public final class SmtpTransportFactory implements TransportFactory {
     TLS,
     NONE
   }
-
-  /** Makes the factory, which holds no state. */
-  public SmtpTransportFactory() {}
 
   @Override
   public List<Setting<?>> settings() {
@@ -74,41 +69,16 @@ public final class SmtpTransportFactory implements TransportFactory {
     if (!readsBounces && settings.find(BounceMailbox.PASSWORD).isPresent()) {
       throw settings.invalid(BounceMailbox.PASSWORD, "has no use without BounceUrl");
     }
-    Transport sender =
-        new SmtpTransport(
-            context,
-            settings.find(MAIL_SESSION).isPresent()
-                ? new JndiServer(context, System::nanoTime)
-                : new ConfiguredServer(context));
-    try {
-      return readsBounces ? withReader(sender, new BounceReader(context)) : sender;
-    } catch (RuntimeException e) {
-      sender.close();
-      throw e;
-    }
-  }
-
-  private static Transport withReader(Transport sender, BounceReader reader) {
-    reader.start();
-    return new ForwardingTransport(sender) {
-      @Override
-      public void close() {
-        reader.close();
-        super.close();
-      }
-    };
+    return new SmtpTransport(
+        context,
+        settings.find(MAIL_SESSION).isPresent()
+            ? new JndiServer(context, System::nanoTime)
+            : new ConfiguredServer(context));
   }
 
   @Override
   public Transport openOffline(TransportContext context) {
-    return new OfflineTransport(AddressKind.EMAIL, SmtpTransport::prepared);
-  }
-
-  private static String localJndiName(String text) {
-    if (!text.matches("(java:)?[^:]+")) {
-      throw new IllegalArgumentException();
-    }
-    return text;
+    return SmtpTransport.OFFLINE;
   }
 
   private static String host(String text) {

@@ -1,6 +1,8 @@
 package dev.tidings.transport.webhook;
 
 import dev.tidings.spi.Setting;
+import dev.tidings.spi.Settings;
+import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.httpclient.PublicAddresses;
 import dev.tidings.transport.httpclient.UrlPrefix;
 import dev.tidings.transport.httpclient.WebUrl;
@@ -30,6 +32,10 @@ record AllowedUrls(List<UrlPrefix> listed, boolean anyPublic) {
 
   private static final Pattern SEPARATOR = Pattern.compile("[\\h\\v,;]+");
 
+  static AllowedUrls of(Settings settings) {
+    return settings.find(SETTING).orElse(NONE);
+  }
+
   /** What is permitted and not {@link #lists listed} must still prove public when it is called. */
   boolean permits(WebUrl url) {
     return lists(url)
@@ -53,9 +59,7 @@ record AllowedUrls(List<UrlPrefix> listed, boolean anyPublic) {
         new AllowedUrls(
             entries(text).filter(it -> !isPublic(it)).map(UrlPrefix::parse).toList(),
             entries(text).anyMatch(AllowedUrls::isPublic));
-    if (allowed.equals(NONE)) {
-      throw new IllegalArgumentException("only separators");
-    }
+    TextSetting.require(!allowed.equals(NONE));
     return allowed;
   }
 

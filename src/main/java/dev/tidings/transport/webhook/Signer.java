@@ -1,5 +1,6 @@
 package dev.tidings.transport.webhook;
 
+import static dev.tidings.transport.common.TextSetting.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.spi.Setting;
@@ -70,9 +71,8 @@ final class Signer {
             .map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^whsec_", "")))
             .map(key -> new SecretKeySpec(key, ALGORITHM))
             .toList();
-    if (keys.isEmpty() || keys.stream().anyMatch(key -> key.getEncoded().length < MIN_KEY_BYTES)) {
-      throw new IllegalArgumentException("no key, or a short one");
-    }
+    require(!keys.isEmpty());
+    keys.forEach(key -> require(key.getEncoded().length >= MIN_KEY_BYTES));
     return new Signer(keys);
   }
 }

@@ -3,11 +3,10 @@ package dev.tidings.transport.webhook;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.spi.Endpoint;
 import dev.tidings.spi.Setting;
+import dev.tidings.text.Causes;
 import dev.tidings.transport.httpclient.ExtraHeaders;
-import dev.tidings.transport.httpclient.Request;
+import dev.tidings.transport.httpclient.Login;
 import dev.tidings.transport.httpclient.WebUrl;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint null unless the message names one by its key
  */
 record Target(WebUrl url, Access access, @Nullable Endpoint endpoint) {
-  /** Masking anything shorter would garble a text. */
-  private static final int SHORTEST_SECRET = 4;
 
   /** What the configuration says of a URL. */
   enum Access {
@@ -63,21 +60,15 @@ record Target(WebUrl url, Access access, @Nullable Endpoint endpoint) {
     if (endpoint == null) {
       return text;
     }
-    List<String> words =
+    Stream<String> words =
         Stream.of(
                 Stream.of(url.userInfo(), url.path(), url.query()).filter(Objects::nonNull),
+                url.login().map(Login::basic).stream(),
                 endpoint.secrets().stream(),
-                new Request("POST", url).headers(endpoint.headers()).headerValues().stream())
+                endpoint.headers().values().stream())
             .flatMap(parts -> parts)
-            .flatMap(part -> Stream.of(part.split("[\\s/&=:,;]+")))
-            .filter(word -> word.length() >= SHORTEST_SECRET)
-            .sorted(Comparator.comparingInt(String::length).reversed())
-            .toList();
-    String redacted = text;
-    for (String word : words) {
-      redacted = redacted.replace(word, Setting.MASK);
-    }
-    return redacted;
+            .flatMap(part -> Stream.of(part.split("[\\s/&=:,;]+")));
+    return Causes.masked(text, words, Setting.MASK);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.NotifierEvent.RecipientRejected;
 import dev.tidings.Priority;
+import dev.tidings.spi.ForwardingTransport;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
@@ -44,6 +45,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(90)
 class ApnsTransportTest {
   private static final Message PUSH = Message.to(MockApns.DEVICE).text("Code 4711").build();
+
+  private static final TransportFactory FACTORY = factory(Duration.ofMinutes(50));
 
   @TempDir private Path folder;
   @AutoClose private MockApns apns;
@@ -178,8 +181,7 @@ class ApnsTransportTest {
 
   @Test
   void renewsATokenThatHasServedItsTime() {
-    try (TransportRig rig =
-        new TransportRig(new ApnsTransportFactory(Duration.ofMillis(100)), apns.settings())) {
+    try (TransportRig rig = new TransportRig(factory(Duration.ofMillis(100)), apns.settings())) {
       await()
           .atMost(Duration.ofSeconds(60))
           .untilAsserted(
@@ -309,8 +311,7 @@ class ApnsTransportTest {
   @Test
   void nothingIsSentToAnUntrustedOrMisnamedServer() throws Exception {
     try (MockApns misnamed = new MockApns("other.test", folder);
-        TransportRig toMisnamed =
-            new TransportRig(new ApnsTransportFactory(), misnamed.settings());
+        TransportRig toMisnamed = new TransportRig(FACTORY, misnamed.settings());
         TransportRig untrusting = rig("CaFile", "")) {
       assertThat(kind(toMisnamed.send(PUSH))).startsWith("RECEIVER").contains("alternative names");
       assertThat(kind(untrusting.send(PUSH))).startsWith("RECEIVER").contains("certification path");
@@ -324,9 +325,7 @@ class ApnsTransportTest {
     try (SilentServer silent = new SilentServer();
         TransportRig rig =
             new TransportRig(
-                new ApnsTransportFactory(),
-                apns.settings("Port", silent.port()),
-                Duration.ofMillis(300))) {
+                FACTORY, apns.settings("Port", silent.port()), Duration.ofMillis(300))) {
       assertThat(kind(rig.send(PUSH))).endsWith("no answer within SendTimeout");
     }
   }
@@ -334,8 +333,7 @@ class ApnsTransportTest {
   @Test
   void aConnectionThatStopsAnsweringIsReplaced() throws Exception {
     CompletableFuture<RejectionReason> held = new CompletableFuture<>();
-    try (TransportRig rig =
-        new TransportRig(new ApnsTransportFactory(), apns.settings(), Duration.ofSeconds(2))) {
+    try (TransportRig rig = new TransportRig(FACTORY, apns.settings(), Duration.ofSeconds(2))) {
       awaitDelivery(rig);
       int first = apns.requests.get(apns.requests.size() - 1).connection();
       apns.script = request -> held.join();
@@ -352,7 +350,7 @@ class ApnsTransportTest {
   @Test
   void closeLeavesNoThread() throws Exception {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
-    try (TransportRig rig = rig()) {
+    try (TransportRig rig = new TransportRig(new ApnsTransportFactory(), apns.settings())) {
       assertThat(rig.send(PUSH)).isInstanceOf(Outcome.Delivered.class);
     }
     Set<Thread> left = new HashSet<>(Thread.getAllStackTraces().keySet());
@@ -428,8 +426,23 @@ class ApnsTransportTest {
         .isEqualTo("api.sandbox.push.apple.com");
   }
 
+  /** Its transports close on an interrupted thread, and so do not wait a second for Netty's. */
+  private static TransportFactory factory(Duration tokenLifetime) {
+    return TransportRig.opening(
+        new ApnsTransportFactory(),
+        context ->
+            new ForwardingTransport(new ApnsTransport(context, tokenLifetime)) {
+              @Override
+              public void close() {
+                Thread.currentThread().interrupt();
+                super.close();
+                Thread.interrupted();
+              }
+            });
+  }
+
   private TransportRig rig(String... more) {
-    return new TransportRig(new ApnsTransportFactory(), apns.settings(more));
+    return new TransportRig(FACTORY, apns.settings(more));
   }
 
   private ApnsSettings parse(String... more) {

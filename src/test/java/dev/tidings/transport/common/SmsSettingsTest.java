@@ -4,29 +4,29 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidings.Message;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SmsSettingsTest {
-  private static final SmsSettings PLAIN = new SmsSettings(null, Set.of(), false, true);
   private static final SmsAlphabet LATIN_1 = SmsAlphabet.SETTING.parse("Charset", "latin1");
 
   @Test
   void plainPunctuationSavesPartsOnlyWhenAskedFor() {
     String text = "a".repeat(151) + "’";
 
-    assertThat(SmsText.of(new SmsSettings(null, Set.of(), false, false).wording(text)).parts())
-        .isEqualTo(3);
-    assertThat(SmsText.of(PLAIN.wording(text)).parts()).isEqualTo(1);
-    assertThat(PLAIN.wording("„Ja“ – it’s 5\u00A0€…\u200B")).isEqualTo("\"Ja\" - it's 5 €...");
+    assertThat(SmsText.of(wording(text, false, SmsAlphabet.GSM)).parts()).isEqualTo(3);
+    assertThat(SmsText.of(wording(text, true, SmsAlphabet.GSM)).parts()).isEqualTo(1);
+    assertThat(wording("„Ja“ – it’s 5\u00A0€…\u200B", true, SmsAlphabet.GSM))
+        .isEqualTo("\"Ja\" - it's 5 €...");
   }
 
   @Test
   void aTextThatNeedsUcs2AnywayKeepsItsPunctuation() {
-    assertThat(PLAIN.wording("«Да» – 5")).isEqualTo("«Да» – 5");
-    assertThat(PLAIN.wording("it’s 5 €", LATIN_1)).isEqualTo("it’s 5 €");
+    assertThat(wording("«Да» – 5", true, SmsAlphabet.GSM)).isEqualTo("«Да» – 5");
+    assertThat(wording("it’s 5 €", true, LATIN_1)).isEqualTo("it’s 5 €");
   }
 
   @Test
@@ -55,5 +55,10 @@ class SmsSettingsTest {
         .hasMessageContaining("a character set");
     assertThatThrownBy(() -> SmsSettings.REGION.parse("Region", "Germany"))
         .hasMessageContaining("two letters");
+  }
+
+  private static String wording(String text, boolean plain, SmsAlphabet alphabet) {
+    return new SmsSettings(null, Set.of(), false, plain, alphabet, 255)
+        .wording(Message.builder().text(text).build());
   }
 }

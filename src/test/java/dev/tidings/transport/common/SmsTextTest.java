@@ -60,7 +60,7 @@ class SmsTextTest {
       assertThatThrownBy(() -> SmsText.of(text, SmsAlphabet.GSM, 255))
           .hasMessageContaining("255 SMS parts");
     }
-    for (String text : Arrays.asList(null, "", "a\uD83D", "a".repeat(161))) {
+    for (String text : List.of("", "a\uD83D", "a".repeat(161))) {
       assertThatThrownBy(() -> SmsText.of(text, SmsAlphabet.GSM, 1))
           .isInstanceOf(InvalidMessageException.class);
     }

@@ -6,6 +6,7 @@ import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
+import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
@@ -21,6 +22,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Opens a transport and makes attempts on it, with deadlines that act as the engine's do. */
 public final class TransportRig implements AutoCloseable {
@@ -45,6 +47,22 @@ public final class TransportRig implements AutoCloseable {
     this.timeout = timeout;
     Settings parsed = Settings.parse("notifier.test.", factory.settings(), settings);
     transport = factory.open(new TransportContext("test", parsed, timeout, threads, events::add));
+  }
+
+  /** A factory with the settings of {@code real}, whose transport the test puts together. */
+  public static TransportFactory opening(
+      TransportFactory real, Function<TransportContext, Transport> open) {
+    return new TransportFactory() {
+      @Override
+      public List<Setting<?>> settings() {
+        return real.settings();
+      }
+
+      @Override
+      public Transport open(TransportContext context) {
+        return open.apply(context);
+      }
+    };
   }
 
   /** Threads that do nothing until {@code gate} completes, as if a name server did not answer. */

@@ -338,7 +338,9 @@ class FcmTransportTest {
   private TransportRig open(Map<String, String> more) {
     Map<String, String> settings = new HashMap<>(more);
     settings.put("Endpoint", google.fcm.url());
-    return new TransportRig(new FcmTransportFactory(clock::get), settings);
+    return new TransportRig(
+        TransportRig.opening(new FcmTransportFactory(), it -> new FcmTransport(it, clock::get)),
+        settings);
   }
 
   private List<String> sent(String... paths) {

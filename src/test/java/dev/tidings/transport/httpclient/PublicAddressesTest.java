@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.HostLookup;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -98,7 +99,7 @@ class PublicAddressesTest {
             Duration.ofSeconds(9),
             Thread::new,
             event -> {});
-    Resolver none =
+    HostLookup none =
         host -> {
           throw new UnknownHostException();
         };

@@ -10,8 +10,8 @@ import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.SilentServer;
 import dev.tidings.transport.common.TestAuthority;
+import dev.tidings.transport.common.Tls;
 import dev.tidings.transport.common.TransportRig;
-import dev.tidings.transport.credentials.Tls;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -35,7 +35,6 @@ import javax.net.ssl.SSLContext;
 import org.jsmpp.extra.SessionState;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -243,25 +242,18 @@ class KeptBindTest {
   }
 
   @Test
-  @Tag("slow")
-  void aRefusedLoginIsTriedLessAndLessOftenHoweverManyMessagesWait() throws Exception {
+  void aRefusedLoginDoublesThePauseHoweverManyMessagesWait() throws Exception {
     smsc.bindStatus = 0x0E;
     long start = System.nanoTime();
     try (TransportRig rig = smsc.rig()) {
-      await()
-          .atMost(Duration.ofSeconds(40))
-          .untilAsserted(
-              () -> {
-                assertFailed(rig.send(SMS), "0x0E");
-                assertThat(smsc.binds).hasSizeGreaterThanOrEqualTo(2);
-              });
+      assertFailed(rig.send(SMS), "0x0E");
       smsc.bindStatus = 0;
       await()
           .atMost(Duration.ofSeconds(40))
           .until(() -> rig.send(SMS) instanceof Outcome.Delivered);
     }
-    assertThat(Duration.ofNanos(System.nanoTime() - start))
-        .isGreaterThan(Duration.ofSeconds(2 + 4));
+    assertThat(smsc.binds).hasSize(2);
+    assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofSeconds(2));
   }
 
   @Test

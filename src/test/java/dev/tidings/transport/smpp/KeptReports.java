@@ -4,10 +4,9 @@ import dev.tidings.Arrival;
 import dev.tidings.NotifierEvent.Receipt;
 import dev.tidings.NotifierEvent.Reply;
 import dev.tidings.spi.ProviderReports;
-import dev.tidings.spi.Setting;
-import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
+import dev.tidings.transport.common.TransportRig;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,23 +109,16 @@ final class KeptReports implements ProviderReports {
   /** The {@code smpp} transport, reporting here. */
   TransportFactory smpp() {
     TransportFactory smpp = new SmppTransportFactory();
-    return new TransportFactory() {
-      @Override
-      public List<Setting<?>> settings() {
-        return smpp.settings();
-      }
-
-      @Override
-      public Transport open(TransportContext it) {
-        return smpp.open(
-            new TransportContext(
-                it.notifier(),
-                it.settings(),
-                it.sendTimeout(),
-                it.threads(),
-                it.events(),
-                KeptReports.this));
-      }
-    };
+    return TransportRig.opening(
+        smpp,
+        it ->
+            smpp.open(
+                new TransportContext(
+                    it.notifier(),
+                    it.settings(),
+                    it.sendTimeout(),
+                    it.threads(),
+                    it.events(),
+                    this)));
   }
 }

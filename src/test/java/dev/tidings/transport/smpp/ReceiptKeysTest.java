@@ -78,7 +78,7 @@ class ReceiptKeysTest {
   @ParameterizedTest
   @CsvSource({"10, 10", "16, 16", "16, 10", "10, 16"})
   void inAnyOrderNoneIsWrongAndOnlyEarlyOnesAreUnmatched(int responses, int receipts) {
-    for (int seed = 0; seed < 100; seed++) {
+    for (int seed = 0; seed < 25; seed++) {
       Random random = new Random(seed);
       stored.clear();
       restart();

@@ -196,12 +196,19 @@ class BounceTest {
 
   @Test
   void aHugeMailboxShowsUntilItIsRead() throws Exception {
+    start();
+    String id = sent(Message.to("ann@example.org"));
+    String bounce = report("delivery-status", UNKNOWN_USER, signed(id) + "@bank.test");
+    app.close();
     for (int i = 0; i < 1300; i++) {
       put("Subject: Offer\n\nBuy.\n");
     }
+    put(bounce);
+
+    // A look at the checkpoint could take the reader's turn, and its next is in an hour.
     start("BounceInterval=1h");
 
-    await().until(() -> checkpoint().endsWith(" 1300"));
+    await().until(() -> entry(id).arrival() == Arrival.State.FAILED);
     assertThat(deployments.log).filteredOn(line -> line.contains("has over 1000 mails")).hasSize(1);
   }
 

@@ -12,9 +12,6 @@ import dev.tidings.Message;
 import dev.tidings.runtime.Deployments;
 import dev.tidings.runtime.RunningNotifier;
 import dev.tidings.spi.Outcome;
-import dev.tidings.spi.Setting;
-import dev.tidings.spi.Transport;
-import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
 import dev.tidings.transport.common.TransportRig;
 import jakarta.mail.Authenticator;
@@ -261,17 +258,9 @@ public class JndiSessionTest extends SmtpFixture {
 
   private TransportRig openOnOurClock() {
     TransportFactory factory =
-        new TransportFactory() {
-          @Override
-          public List<Setting<?>> settings() {
-            return new SmtpTransportFactory().settings();
-          }
-
-          @Override
-          public Transport open(TransportContext context) {
-            return new SmtpTransport(context, new JndiServer(context, nanos::get));
-          }
-        };
+        TransportRig.opening(
+            new SmtpTransportFactory(),
+            context -> new SmtpTransport(context, new JndiServer(context, nanos::get)));
     return keep(new TransportRig(factory, BY_JNDI));
   }
 

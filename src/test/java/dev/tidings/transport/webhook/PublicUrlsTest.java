@@ -6,11 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
 import dev.tidings.spi.Endpoint;
+import dev.tidings.spi.Endpoints;
 import dev.tidings.spi.Outcome;
-import dev.tidings.spi.Setting;
-import dev.tidings.spi.Transport;
-import dev.tidings.spi.TransportContext;
-import dev.tidings.spi.TransportFactory;
+import dev.tidings.transport.common.HostLookup;
 import dev.tidings.transport.common.TestAuthority;
 import dev.tidings.transport.common.TransportRig;
 import dev.tidings.transport.httpclient.Receiver;
@@ -143,25 +141,16 @@ class PublicUrlsTest {
   }
 
   private TransportRig open(Map<String, String> settings, Function<String, InetAddress> names) {
-    WebhookTransportFactory webhook =
-        new WebhookTransportFactory(
-            context ->
-                host -> {
-                  asked.add(host);
-                  return new InetAddress[] {names.apply(host)};
-                });
+    HostLookup lookup =
+        host -> {
+          asked.add(host);
+          return new InetAddress[] {names.apply(host)};
+        };
+    Endpoints endpoints = key -> Optional.of(Endpoint.of(url));
     return new TransportRig(
-        new TransportFactory() {
-          @Override
-          public List<Setting<?>> settings() {
-            return webhook.settings();
-          }
-
-          @Override
-          public Transport open(TransportContext context) {
-            return webhook.open(context.with(key -> Optional.of(Endpoint.of(url))));
-          }
-        },
+        TransportRig.opening(
+            new WebhookTransportFactory(),
+            context -> new WebhookTransport(context.with(endpoints), lookup)),
         settings);
   }
 }

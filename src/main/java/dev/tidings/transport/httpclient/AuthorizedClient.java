@@ -1,19 +1,14 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
-import dev.tidings.transport.httpclient.ExtraHeaders;
-import dev.tidings.transport.httpclient.NoAnswerException;
-import dev.tidings.transport.httpclient.Request;
-import dev.tidings.transport.httpclient.Resolver;
-import dev.tidings.transport.httpclient.Response;
-import dev.tidings.transport.httpclient.WebClient;
-import dev.tidings.transport.httpclient.WebUrl;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.Tls;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** An HTTP client with a notifier's client certificate and bearer token, if it has them. */
@@ -26,9 +21,12 @@ public final class AuthorizedClient implements AutoCloseable {
 
   /** Checks the settings and their files, and connects to nothing yet. */
   public AuthorizedClient(TransportContext context) {
-    SSLContext tls = Tls.context(context.settings());
+    Settings settings = context.settings();
+    if (settings.find(ExtraHeaders.SETTING).orElse(Map.of()).containsKey("Authorization")) {
+      refuseBesideTokens(settings, ExtraHeaders.SETTING);
+    }
     tokens = ClientCredentials.tokens(context).orElse(null);
-    client = new WebClient(context, tls);
+    client = new WebClient(context, Tls.context(settings));
   }
 
   /** A transport's own settings, and then those that this client reads. */
@@ -78,14 +76,8 @@ public final class AuthorizedClient implements AutoCloseable {
     return WebClient.isInClear(settings, receiver) && !settings.get(CREDENTIALS_IN_CLEAR);
   }
 
-  /** A client with the notifier's certificate and no token, which calls only public addresses. */
-  public static WebClient publicOnly(TransportContext context, Resolver resolver) {
-    return new WebClient(context, Tls.context(context.settings()), resolver, true);
-  }
-
   /** Makes a request with the token, and once more with a new one if the answer is 401. */
-  public Response call(Request request, Deadline deadline)
-      throws NoAnswerException, NoTokenException, InterruptedException {
+  public Response call(Request request, Deadline deadline) throws ReceiverFailedException {
     return tokens == null
         ? callWithoutToken(request, deadline)
         : tokens.use(
@@ -95,7 +87,8 @@ public final class AuthorizedClient implements AutoCloseable {
   }
 
   /** Makes a request to a receiver that the token is not meant for. */
-  public Response callWithoutToken(Request request, Deadline deadline) throws NoAnswerException {
+  public Response callWithoutToken(Request request, Deadline deadline)
+      throws ReceiverFailedException {
     return client.call(request, deadline);
   }
 

@@ -1,10 +1,10 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.common;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Settings;
-import dev.tidings.transport.common.TestAuthority;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,5 +47,17 @@ class TlsTest {
                   .hasMessageStartingWith(error)
                   .hasMessageNotContaining("MARKER");
             });
+  }
+
+  @Test
+  void readsABundleThatWasSavedOnWindows() throws Exception {
+    String first = Files.readString(Path.of(authority.writeTo(folder)));
+    String second = Files.readString(Path.of(new TestAuthority().writeTo(folder)));
+    String bundle = ("\uFEFF" + first + "# The next one\n" + second).replaceAll("\\R", "\r\n");
+    Path file = Files.writeString(folder.resolve("bundle.pem"), bundle);
+
+    Settings settings = Settings.parse("", Tls.SETTINGS, Map.of("CaFile", file.toString()));
+
+    assertThat(Tls.authorities(settings)).hasSize(2);
   }
 }

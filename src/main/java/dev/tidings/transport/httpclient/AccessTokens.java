@@ -1,10 +1,7 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import dev.tidings.spi.Deadline;
-import dev.tidings.transport.httpclient.JsonPart;
-import dev.tidings.transport.httpclient.NoAnswerException;
-import dev.tidings.transport.httpclient.Response;
-import dev.tidings.transport.httpclient.WebClient;
+import dev.tidings.transport.common.ReceiverFailedException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -25,6 +22,7 @@ import java.util.regex.Pattern;
  * its token, so a late one cannot remove a newer token.
  */
 public final class AccessTokens implements AutoCloseable {
+  private static final String NO_TOKEN = "No access token: ";
   private static final int USUAL_SECONDS = 3600;
   private static final Duration RENEWAL_PAUSE = Duration.ofSeconds(10);
   private static final Pattern TOKEN = Pattern.compile("[!-~]+");
@@ -41,6 +39,12 @@ public final class AccessTokens implements AutoCloseable {
 
   private record Token(String value, Instant renewAt, Instant endsAt) {
     static final Token NONE = new Token("", Instant.MIN, Instant.MIN);
+  }
+
+  /** One way to ask a token endpoint, whatever it answers. Called by one thread at a time. */
+  @FunctionalInterface
+  public interface Grant {
+    Response ask(WebClient client, Instant now, Deadline deadline) throws ReceiverFailedException;
   }
 
   /** Something that needs a token, such as a request or a login. */
@@ -61,7 +65,7 @@ public final class AccessTokens implements AutoCloseable {
    * one, and returns that result whatever it is. A fetch replaces the deadline's {@code onExpiry}.
    */
   public <T, E extends Exception> T use(Deadline deadline, Use<T, E> use, Predicate<T> refused)
-      throws E, NoTokenException, InterruptedException {
+      throws E, ReceiverFailedException {
     String token = token(deadline);
     T result = use.with(token);
     if (!refused.test(result)) {
@@ -76,13 +80,18 @@ public final class AccessTokens implements AutoCloseable {
     client.close();
   }
 
-  private String token(Deadline deadline) throws NoTokenException, InterruptedException {
+  private String token(Deadline deadline) throws ReceiverFailedException {
     Token kept = Objects.requireNonNull(current.get());
     Instant now = clock.instant();
     if (now.isBefore(kept.renewAt())) {
       return kept.value();
     } else if (!now.isBefore(kept.endsAt())) {
-      fetching.lockInterruptibly(); // The deadline interrupts this wait.
+      try {
+        fetching.lockInterruptibly();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new ReceiverFailedException("No access token came within SendTimeout", Duration.ZERO);
+      }
     } else if (!fetching.tryLock()) {
       return kept.value();
     }
@@ -93,7 +102,7 @@ public final class AccessTokens implements AutoCloseable {
     }
   }
 
-  private Token renewed(Deadline deadline) throws NoTokenException {
+  private Token renewed(Deadline deadline) throws ReceiverFailedException {
     Token kept = Objects.requireNonNull(current.get());
     if (clock.instant().isBefore(kept.renewAt())) {
       return kept;
@@ -102,7 +111,7 @@ public final class AccessTokens implements AutoCloseable {
       Token fresh = fetch(deadline);
       current.set(fresh);
       return fresh;
-    } catch (NoTokenException e) {
+    } catch (ReceiverFailedException e) {
       Instant now = clock.instant();
       if (!now.isBefore(kept.endsAt())) {
         throw e;
@@ -113,20 +122,21 @@ public final class AccessTokens implements AutoCloseable {
     }
   }
 
-  private Token fetch(Deadline deadline) throws NoTokenException {
+  private Token fetch(Deadline deadline) throws ReceiverFailedException {
     Instant now = clock.instant();
     Response response;
     try {
       response = grant.ask(client, now, deadline);
-    } catch (NoAnswerException e) {
-      throw new NoTokenException(String.valueOf(e.getMessage()), Duration.ZERO);
+    } catch (ReceiverFailedException e) {
+      throw new ReceiverFailedException(NO_TOKEN + e.getMessage(), Duration.ZERO);
     }
     JsonPart answer = JsonPart.parse(response.body());
     String value = answer.get("access_token").text();
     if (!response.isSuccess() || !TOKEN.matcher(value).matches()) {
       String error = answer.get("error").text();
-      throw new NoTokenException(
-          response + (ERROR.matcher(error).matches() ? " " + error : ""), response.retryAfter());
+      throw new ReceiverFailedException(
+          NO_TOKEN + response + (ERROR.matcher(error).matches() ? " " + error : ""),
+          response.retryAfter());
     }
     Duration life = Duration.ofSeconds(answer.get("expires_in").number(USUAL_SECONDS));
     return new Token(value, now.plus(life.multipliedBy(9).dividedBy(10)), now.plus(life));

@@ -1,24 +1,24 @@
-package dev.tidings.transport.smpp;
+package dev.tidings.transport.common;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.tidings.spi.TransportContext;
 import java.time.Duration;
 
-/** Makes and awaits the transport's own threads. */
-final class SmppThreads {
-  static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
+/** Makes and awaits a transport's own threads. */
+public final class TransportThreads {
+  public static final Duration CLOSE_WAIT = Duration.ofSeconds(2);
 
-  private SmppThreads() {}
+  private TransportThreads() {}
 
-  static Thread create(TransportContext context, String role, Runnable task) {
+  public static Thread create(TransportContext context, String role, Runnable task) {
     Thread thread = context.threads().newThread(task);
-    thread.setName("tidings-" + context.notifier() + "-smpp-" + role);
+    thread.setName("tidings-" + context.notifier() + "-" + role);
     return thread;
   }
 
   /** Waits through an interrupt, but not for ever: nothing can end a name look-up. */
-  static void join(Thread thread) {
+  public static void join(Thread thread) {
     long end = System.nanoTime() + CLOSE_WAIT.toNanos();
     boolean interrupted = false;
     while (thread.isAlive() && end - System.nanoTime() > 0) {

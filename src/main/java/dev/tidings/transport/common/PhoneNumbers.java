@@ -7,7 +7,7 @@ import com.google.i18n.phonenumbers.PhoneNumberUtil;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberFormat;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.PhoneNumberType;
 import com.google.i18n.phonenumbers.PhoneNumberUtil.ValidationResult;
-import com.google.i18n.phonenumbers.Phonenumber;
+import com.google.i18n.phonenumbers.Phonenumber.PhoneNumber;
 import dev.tidings.InvalidMessageException;
 import java.text.Normalizer;
 import java.util.List;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a phone number, as a person types it, into E.164 form. Libphonenumber has the rules. */
-public final class PhoneNumber {
+public final class PhoneNumbers {
   private static final PhoneNumberUtil PLANS = PhoneNumberUtil.getInstance();
   private static final int MAX_TYPED = 250;
   private static final Pattern SCHEME = Pattern.compile("(?i)^\\s*(?:tel|sms):");
@@ -43,7 +43,7 @@ public final class PhoneNumber {
   /** Mexico's mobile numbers had a 1 before them until 2019. Libphonenumber no longer knows it. */
   private static final long MEXICAN_MOBILE_PREFIX = 10_000_000_000L;
 
-  private PhoneNumber() {}
+  private PhoneNumbers() {}
 
   /** Like {@link #normalise(String, String)}, for a number that must name its country. */
   public static String normalise(String typed) {
@@ -62,13 +62,13 @@ public final class PhoneNumber {
       throw notANumber();
     }
     String text = SCHEME.matcher(Normalizer.normalize(typed, Normalizer.Form.NFKC)).replaceAll("");
-    String digits = dialled(text).orElseThrow(PhoneNumber::notANumber);
+    String digits = dialled(text).orElseThrow(PhoneNumbers::notANumber);
     if (region == null && !digits.startsWith("+") && !digits.startsWith("00")) {
       throw new InvalidMessageException(
           "to does not say which country the number is in; start it with + and the country code,"
               + " or set Region");
     }
-    List<Phonenumber.PhoneNumber> readings =
+    List<PhoneNumber> readings =
         Stream.concat(readings(digits, region), withoutBracketedZero(text).stream())
             .filter(number -> isPossible(number, digits))
             .toList();
@@ -76,14 +76,14 @@ public final class PhoneNumber {
       return e164(readings.get(0));
     }
     List<String> assigned =
-        readings.stream().filter(PLANS::isValidNumber).map(PhoneNumber::e164).distinct().toList();
+        readings.stream().filter(PLANS::isValidNumber).map(PhoneNumbers::e164).distinct().toList();
     if (assigned.size() > 1) {
       throw new InvalidMessageException(
           "to could be either of two numbers; write it with +, and with no (0)");
     }
     return assigned.stream()
         .findFirst()
-        .or(() -> readings.stream().findFirst().map(PhoneNumber::e164))
+        .or(() -> readings.stream().findFirst().map(PhoneNumbers::e164))
         .orElseThrow(
             () ->
                 new InvalidMessageException(
@@ -94,9 +94,7 @@ public final class PhoneNumber {
   /** Reads a country's two letters, or throws {@link IllegalArgumentException}. */
   static String region(String typed) {
     String code = typed.equalsIgnoreCase("UK") ? "GB" : typed.toUpperCase(Locale.ROOT);
-    if (!PLANS.getSupportedRegions().contains(code)) {
-      throw new IllegalArgumentException();
-    }
+    TextSetting.require(PLANS.getSupportedRegions().contains(code));
     return code;
   }
 
@@ -105,7 +103,7 @@ public final class PhoneNumber {
    * country, except under +1, where only the area code tells some 25 countries apart.
    */
   static Optional<String> countryOf(String e164) {
-    Phonenumber.PhoneNumber number = parse(e164, null).orElseThrow();
+    PhoneNumber number = parse(e164, null).orElseThrow();
     String main = PLANS.getRegionCodeForCountryCode(number.getCountryCode());
     return Optional.ofNullable(PLANS.getRegionCodeForNumber(number))
         .or(() -> PLANS.isNANPACountry(main) ? Optional.empty() : Optional.of(main));
@@ -113,7 +111,7 @@ public final class PhoneNumber {
 
   /** Whether a number in E.164 form is premium-rate, shared-cost or of a global service. */
   static boolean isPremium(String e164) {
-    Phonenumber.PhoneNumber number = parse(e164, null).orElseThrow();
+    PhoneNumber number = parse(e164, null).orElseThrow();
     PhoneNumberType type = PLANS.getNumberType(number);
     return type == PhoneNumberType.PREMIUM_RATE
         || type == PhoneNumberType.SHARED_COST
@@ -127,8 +125,8 @@ public final class PhoneNumber {
   }
 
   /** 00 stands for a plus sign everywhere, unless it starts the region's own prefix, like 0011. */
-  private static Stream<Phonenumber.PhoneNumber> readings(String digits, @Nullable String region) {
-    Optional<Phonenumber.PhoneNumber> asDialled = parse(digits, region);
+  private static Stream<PhoneNumber> readings(String digits, @Nullable String region) {
+    Optional<PhoneNumber> asDialled = parse(digits, region);
     if (!digits.startsWith("00")) {
       return digits.startsWith("+") || region == null
           ? asDialled.stream()
@@ -140,9 +138,9 @@ public final class PhoneNumber {
   }
 
   /** Many systems leave the plus sign out, so bare digits may also start with a country code. */
-  private static Phonenumber.PhoneNumber nationalOrInternational(
-      Phonenumber.PhoneNumber national, String digits, String region) {
-    Phonenumber.PhoneNumber international =
+  private static PhoneNumber nationalOrInternational(
+      PhoneNumber national, String digits, String region) {
+    PhoneNumber international =
         parse("+" + digits, null).filter(it -> isPossible(it, "+" + digits)).orElse(null);
     if (international == null || e164(international).equals(e164(national))) {
       return national;
@@ -161,7 +159,7 @@ public final class PhoneNumber {
   }
 
   /** In "+38 (0)63" the zero is the last digit of the country code, and has to stay. */
-  private static Optional<Phonenumber.PhoneNumber> withoutBracketedZero(String text) {
+  private static Optional<PhoneNumber> withoutBracketedZero(String text) {
     Matcher parts = BRACKETED_ZERO.matcher(text);
     if (!parts.matches()) {
       return Optional.empty();
@@ -172,16 +170,16 @@ public final class PhoneNumber {
   }
 
   /** A number is read again at each attempt, so one that would then lose a digit is refused. */
-  private static boolean isPossible(Phonenumber.PhoneNumber number, String readFrom) {
+  private static boolean isPossible(PhoneNumber number, String readFrom) {
     String written = e164(number);
     return PLANS.isPossibleNumberWithReason(number) == ValidationResult.IS_POSSIBLE
         && (written.equals(readFrom)
-            || parse(written, null).map(PhoneNumber::e164).equals(Optional.of(written)));
+            || parse(written, null).map(PhoneNumbers::e164).equals(Optional.of(written)));
   }
 
-  private static Optional<Phonenumber.PhoneNumber> parse(String digits, @Nullable String region) {
+  private static Optional<PhoneNumber> parse(String digits, @Nullable String region) {
     try {
-      Phonenumber.PhoneNumber number = PLANS.parseAndKeepRawInput(digits, region).clearRawInput();
+      PhoneNumber number = PLANS.parseAndKeepRawInput(digits, region).clearRawInput();
       long national = number.getNationalNumber();
       if (number.getCountryCode() == MEXICO && national / MEXICAN_MOBILE_PREFIX == 1) {
         number.setNationalNumber(national - MEXICAN_MOBILE_PREFIX);
@@ -192,7 +190,7 @@ public final class PhoneNumber {
     }
   }
 
-  private static String e164(Phonenumber.PhoneNumber number) {
+  private static String e164(PhoneNumber number) {
     return PLANS.format(number, PhoneNumberFormat.E164);
   }
 

@@ -1,4 +1,4 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,8 +10,6 @@ import dev.tidings.spi.TransportFactory;
 import dev.tidings.transport.common.AccountFault;
 import dev.tidings.transport.common.TransportRig;
 import dev.tidings.transport.http.HttpTransportFactory;
-import dev.tidings.transport.httpclient.Login;
-import dev.tidings.transport.httpclient.Receiver;
 import dev.tidings.transport.webhook.WebhookTransportFactory;
 import java.io.IOException;
 import java.util.Collections;

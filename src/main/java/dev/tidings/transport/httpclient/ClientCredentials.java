@@ -1,4 +1,4 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,19 +7,15 @@ import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
-import dev.tidings.transport.httpclient.Login;
-import dev.tidings.transport.httpclient.NoAnswerException;
-import dev.tidings.transport.httpclient.Request;
-import dev.tidings.transport.httpclient.Response;
-import dev.tidings.transport.httpclient.WebClient;
-import dev.tidings.transport.httpclient.WebUrl;
+import dev.tidings.transport.common.ReceiverFailedException;
+import dev.tidings.transport.common.Tls;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 
 /** The OAuth2 client credentials grant (RFC 6749, 4.4). */
-public final class ClientCredentials implements Grant {
+public final class ClientCredentials implements AccessTokens.Grant {
   public static final Setting<WebUrl> TOKEN_URL = WebUrl.setting("TokenUrl");
   private static final Setting<String> CLIENT_ID = Setting.text("ClientId");
   private static final Setting<String> CLIENT_SECRET = Setting.text("ClientSecret").secret();
@@ -67,8 +63,9 @@ public final class ClientCredentials implements Grant {
     if (SETTINGS.stream().allMatch(setting -> settings.find(setting).isEmpty())) {
       return Optional.empty();
     }
-    Grant grant = new ClientCredentials(settings);
-    WebClient client = new WebClient(context, Tls.contextForTokens(settings));
+    ClientCredentials grant = new ClientCredentials(settings);
+    // A private receiver often has a public token endpoint.
+    WebClient client = new WebClient(context, Tls.context(settings, /* alsoPublic= */ true));
     return Optional.of(new AccessTokens(grant, client, InstantSource.system()));
   }
 
@@ -77,7 +74,8 @@ public final class ClientCredentials implements Grant {
    * header, which every server must know, is tried first.
    */
   @Override
-  public Response ask(WebClient client, Instant now, Deadline deadline) throws NoAnswerException {
+  public Response ask(WebClient client, Instant now, Deadline deadline)
+      throws ReceiverFailedException {
     Response first = client.call(request(loginInForm), deadline);
     if (first.status() != 400 && first.status() != 401) {
       return first;

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class PhoneNumberTest {
+class PhoneNumbersTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -27,7 +27,7 @@ class PhoneNumberTest {
         "＋１２０２５５５０１００"
       })
   void readsNumbersAsPeopleTypeThem(String typed) {
-    assertThat(PhoneNumber.normalise(typed)).isEqualTo("+12025550100");
+    assertThat(PhoneNumbers.normalise(typed)).isEqualTo("+12025550100");
   }
 
   @ParameterizedTest
@@ -46,12 +46,12 @@ class PhoneNumberTest {
     "+225 07 00 00 0000, +2250700000000"
   })
   void dropsATrunkZeroAndNoOther(String typed, String number) {
-    assertThat(PhoneNumber.normalise(typed)).isEqualTo(number);
+    assertThat(PhoneNumbers.normalise(typed)).isEqualTo(number);
   }
 
   @Test
   void refusesToGuessTheCountry() {
-    assertThatThrownBy(() -> PhoneNumber.normalise("(202) 555-0100"))
+    assertThatThrownBy(() -> PhoneNumbers.normalise("(202) 555-0100"))
         .hasMessageContaining("country code");
   }
 
@@ -72,7 +72,7 @@ class PhoneNumberTest {
         "+1202555010012345"
       })
   void refusesWhatIsNoNumber(String typed) {
-    assertThatThrownBy(() -> PhoneNumber.normalise(typed))
+    assertThatThrownBy(() -> PhoneNumbers.normalise(typed))
         .isInstanceOf(InvalidMessageException.class);
   }
 
@@ -94,7 +94,7 @@ class PhoneNumberTest {
     "MX, 5215512345678, +525512345678"
   })
   void readsANumberWithoutACountryInTheRegion(String region, String typed, String number) {
-    assertThat(PhoneNumber.normalise(typed, region)).isEqualTo(number);
+    assertThat(PhoneNumbers.normalise(typed, region)).isEqualTo(number);
   }
 
   @Test
@@ -105,7 +105,7 @@ class PhoneNumberTest {
       if (example != null) {
         String number = plans.format(example, PhoneNumberUtil.PhoneNumberFormat.E164);
         for (var format : PhoneNumberUtil.PhoneNumberFormat.values()) {
-          assertThat(PhoneNumber.normalise(plans.format(example, format), region))
+          assertThat(PhoneNumbers.normalise(plans.format(example, format), region))
               .as("%s in %s", format, region)
               .isEqualTo(number);
         }
@@ -116,7 +116,7 @@ class PhoneNumberTest {
   @ParameterizedTest
   @CsvSource({"SG, 12025550100", "DE, 447400123456", "DE, 17135550100", "AT, 491701234567"})
   void refusesDigitsThatMayStartWithAnotherCountrysCode(String region, String typed) {
-    assertThatThrownBy(() -> PhoneNumber.normalise(typed, region))
+    assertThatThrownBy(() -> PhoneNumbers.normalise(typed, region))
         .isInstanceOf(InvalidMessageException.class);
   }
 
@@ -136,7 +136,7 @@ class PhoneNumberTest {
         for (String typed :
             List.of(number.substring(1), plans.getNationalSignificantNumber(example))) {
           try {
-            assertThat(PhoneNumber.normalise(typed, region))
+            assertThat(PhoneNumbers.normalise(typed, region))
                 .as("%s in %s", typed, region)
                 .isEqualTo(number);
           } catch (InvalidMessageException e) {

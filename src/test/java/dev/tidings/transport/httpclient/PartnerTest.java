@@ -1,4 +1,4 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
@@ -22,7 +22,7 @@ import dev.tidings.spi.Transport;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.spi.TransportFactory;
 import dev.tidings.transport.common.TestAuthority;
-import dev.tidings.transport.httpclient.Receiver;
+import dev.tidings.transport.common.Tls;
 import io.smallrye.config.SmallRyeConfigBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;

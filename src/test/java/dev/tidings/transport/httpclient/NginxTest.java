@@ -1,4 +1,4 @@
-package dev.tidings.transport.credentials;
+package dev.tidings.transport.httpclient;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
