@@ -24,10 +24,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Calls that are legal and multiply, in a JVM with a heap of 256 MB. */
+@Tag("slow")
 class SmallHeapTest {
   private static final String LONG_TEXT = "я" + "x".repeat(140_000);
 
