@@ -122,6 +122,8 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
       stores.reportUnattended(running.definitions());
       stores.startChores(definitions.defaultRetention());
     } catch (RuntimeException | LinkageError e) {
+      // Liberty holds new threads back while the application starts, so a wait would be in vain.
+      stop(Duration.ZERO);
       close();
       throw e;
     }
@@ -129,9 +131,13 @@ public final class NotifierRegistry implements Notifiers, AutoCloseable {
 
   /** Stops sending, within {@code tidings.StopTimeout}. Durable stores still accept. */
   public synchronized void stop() {
+    stop(settings().stopTimeout());
+  }
+
+  private void stop(Duration timeout) {
     if (!stopped) {
       stopped = true;
-      running.stopAll(settings().stopTimeout());
+      running.stopAll(timeout);
       watchers.forEach(Watcher::close);
       stores.stopChores();
       notices.unreached().flush(true);

@@ -9,11 +9,17 @@ import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.UnknownNotifierException;
+import dev.tidings.engine.Simulation;
 import dev.tidings.engine.stats.Count;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.engine.thread.Scheduler;
+import dev.tidings.engine.thread.Step;
+import dev.tidings.engine.thread.Worker;
 import dev.tidings.spi.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -125,6 +131,39 @@ class NotifierRegistryTest {
 
     assertThat(apps.gateway.open).hasValue(0);
     assertThat(apps.start(MAIL).names()).containsExactly("mail");
+  }
+
+  @Test
+  void aFailedStartDoesNotWaitOutStopTimeoutForThreadsThatTheServerHoldsBack() {
+    Simulation time = new Simulation();
+    Host host =
+        new PlainHost() {
+          @Override
+          public Clock clock() {
+            return time;
+          }
+
+          @Override
+          public Scheduler scheduler(Scheduler onThreads) {
+            return new Scheduler() {
+              @Override
+              public Worker worker(String name, Step step) {
+                return time.worker(name, () -> Step.UNTIL_WOKEN);
+              }
+
+              @Override
+              public Poll poll(Duration period, Runnable signal) {
+                return () -> {};
+              }
+            };
+          }
+        };
+
+    assertThatThrownBy(
+            () -> apps.start(host, MAIL, "tidings.StopTimeout=1m", "notice.sure.Route=mial"))
+        .hasMessageContaining("mial");
+
+    assertThat(time.elapsed()).isLessThan(60_000);
   }
 
   @Test
