@@ -10,9 +10,4 @@ class MariaDbModelTest extends SharedModelContract {
   DatabaseServer startServer() {
     return MariaDbServer.start();
   }
-
-  @Override
-  String setClock(long millis) {
-    return "SET timestamp = (" + millis + " + 0.5) / 1000";
-  }
 }

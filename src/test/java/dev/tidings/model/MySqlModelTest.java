@@ -5,7 +5,7 @@ import dev.tidings.servers.MySqlServer;
 import org.junit.jupiter.api.Tag;
 
 @Tag("slow")
-class MySqlModelTest extends MariaDbModelTest {
+class MySqlModelTest extends SharedModelContract {
   @Override
   DatabaseServer startServer() {
     return MySqlServer.start();

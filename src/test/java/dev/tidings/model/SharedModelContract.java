@@ -5,7 +5,6 @@ import dev.tidings.engine.Simulation;
 import dev.tidings.servers.DatabaseServer;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 
@@ -14,14 +13,12 @@ abstract class SharedModelContract extends ModelContract {
   private DatabaseServer server;
   private HikariDataSource pool;
 
-  abstract DatabaseServer startServer() throws SQLException;
-
-  /** The statement that sets the clock of a session. */
-  abstract String setClock(long millis);
+  abstract DatabaseServer startServer();
 
   @BeforeAll
   void start() throws SQLException {
     server = startServer();
+    server.allowSettingClock();
     pool = server.pool(config -> config.setMaximumPoolSize(10));
   }
 
@@ -36,15 +33,7 @@ abstract class SharedModelContract extends ModelContract {
   @Override
   Cluster cluster(Simulation time, Path dataDir) {
     Cluster.Database database =
-        new Cluster.Database(
-            pool,
-            connection -> {
-              try (Statement statement = connection.createStatement()) {
-                statement.execute(setClock(time.millis()));
-              } catch (SQLException e) {
-                throw new AssertionError(e);
-              }
-            });
+        new Cluster.Database(pool, connection -> server.setClock(connection, time.millis()));
     return new Cluster(time, "jdbc/shop", dataDir, database);
   }
 

@@ -5,7 +5,7 @@ import dev.tidings.config.TransportCatalog;
 import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.engine.thread.Step;
 import dev.tidings.engine.thread.Worker;
-import dev.tidings.store.sql.FormatTwoContract;
+import dev.tidings.store.format.StoreCopy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ public final class Deployments implements AutoCloseable {
   public Host stalledOnAnOldStore(String app) throws IOException {
     Files.write(
         Files.createDirectories(dataDir.resolve(app)).resolve("tidings.db"),
-        FormatTwoContract.fixture("sqlite-" + FormatTwoContract.PLAIN + ".db"));
+        StoreCopy.fixture(2, "sqlite-plain.db"));
     return new PlainHost() {
       @Override
       public Scheduler scheduler(Scheduler onThreads) {

@@ -40,6 +40,22 @@ public abstract class DatabaseServer implements AutoCloseable {
   /** The URL of the one database, which is empty at first. */
   public abstract String jdbcUrl();
 
+  /** Makes the database ready for {@link #setClock}. */
+  public void allowSettingClock() throws SQLException {}
+
+  /** Stops the clock of one session at this time. */
+  public void setClock(Connection session, long millis) {
+    try (Statement statement = session.createStatement()) {
+      statement.execute(clockStatement(millis));
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  String clockStatement(long millis) {
+    return "SET timestamp = (" + millis + " + 0.5) / 1000";
+  }
+
   abstract List<String> serverCommand();
 
   /** Asks the server to drop its clients and end. */

@@ -55,6 +55,18 @@ public final class PostgresServer extends DatabaseServer {
     execute("SELECT pg_reload_conf()");
   }
 
+  @Override
+  public void allowSettingClock() throws SQLException {
+    execute(
+        "CREATE FUNCTION public.clock_timestamp() RETURNS timestamptz LANGUAGE sql"
+            + " AS $$ SELECT to_timestamp((current_setting('test.now')::numeric + 0.5) / 1000) $$");
+  }
+
+  @Override
+  String clockStatement(long millis) {
+    return "SET search_path = public, pg_catalog; SET test.now = " + millis;
+  }
+
   private void install() throws IOException {
     Path password = Files.writeString(folder.resolve("password"), password());
     if (AS_ROOT) {

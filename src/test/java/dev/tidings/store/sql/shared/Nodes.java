@@ -1,13 +1,13 @@
 package dev.tidings.store.sql.shared;
 
 import dev.tidings.engine.thread.Clock;
-import dev.tidings.servers.DatabaseServer;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.sql.SchemaName;
 import dev.tidings.store.sql.Transactions;
 import java.lang.reflect.InvocationTargetException;
 import java.sql.Connection;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
@@ -17,6 +17,11 @@ public final class Nodes {
 
   public static MessageStore open(
       DataSource source, String app, Transactions transactions, KeyRing ring) {
+    return open(source, app, transactions, ring, Clock.SYSTEM);
+  }
+
+  public static MessageStore open(
+      DataSource source, String app, Transactions transactions, KeyRing ring, Clock clock) {
     return SharedStores.open(
         source,
         "jdbc/shop",
@@ -24,17 +29,17 @@ public final class Nodes {
         app,
         transactions,
         Runnable::run,
-        Clock.SYSTEM,
+        clock,
         SharedStores.LEASE,
         ring);
   }
 
   /** Connections that are aborted at the statement that counts down to zero. */
-  static DataSource cutOff(DatabaseServer server, AtomicInteger statements) {
+  public static DataSource cutOff(Callable<Connection> connections, AtomicInteger statements) {
     return PlainJta.proxy(
         DataSource.class,
         (source, get, none) -> {
-          Connection connection = server.connect();
+          Connection connection = connections.call();
           return PlainJta.proxy(
               Connection.class,
               (self, method, arguments) -> {

@@ -48,7 +48,7 @@ abstract class SharedMigrationContract extends SharedContract implements FormatO
     for (boolean finished = false; !finished; ) {
       assertThat(++starts).isLessThan(200);
       AtomicInteger statements = new AtomicInteger(starts);
-      node(Nodes.cutOff(server, statements));
+      node(Nodes.cutOff(server::connect, statements));
       finished = statements.get() > 0;
     }
 

@@ -1,4 +1,4 @@
-package dev.tidings.store.sql.shared;
+package dev.tidings.store.format;
 
 import dev.tidings.servers.DatabaseServer;
 import dev.tidings.servers.MariaDbServer;
@@ -9,15 +9,5 @@ class MariaDbFormatTwoTest extends SharedFormatTwoContract {
   @Override
   DatabaseServer startServer() {
     return MariaDbServer.start();
-  }
-
-  @Override
-  String dump() {
-    return "mysql.sql";
-  }
-
-  @Override
-  String[] emptying() {
-    return new String[] {"DROP DATABASE tidings", "CREATE DATABASE tidings"};
   }
 }

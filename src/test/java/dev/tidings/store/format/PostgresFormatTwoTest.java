@@ -1,4 +1,4 @@
-package dev.tidings.store.sql.shared;
+package dev.tidings.store.format;
 
 import dev.tidings.servers.DatabaseServer;
 import dev.tidings.servers.PostgresServer;
@@ -9,15 +9,5 @@ class PostgresFormatTwoTest extends SharedFormatTwoContract {
   @Override
   DatabaseServer startServer() {
     return PostgresServer.start();
-  }
-
-  @Override
-  String dump() {
-    return "postgresql.sql";
-  }
-
-  @Override
-  String[] emptying() {
-    return new String[] {"DROP SCHEMA public CASCADE", "CREATE SCHEMA public"};
   }
 }

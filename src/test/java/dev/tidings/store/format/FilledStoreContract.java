@@ -1,4 +1,4 @@
-package dev.tidings.store.sql;
+package dev.tidings.store.format;
 
 import static dev.tidings.store.Messages.addOne;
 import static dev.tidings.store.Messages.deliver;
@@ -15,7 +15,6 @@ import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.NotifierEvent;
-import dev.tidings.engine.lifecycle.Selector;
 import dev.tidings.engine.store.AttemptReport;
 import dev.tidings.engine.store.AuditEntry;
 import dev.tidings.engine.store.Claim;
@@ -24,40 +23,46 @@ import dev.tidings.engine.store.Settlement;
 import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.StoredEvent;
 import dev.tidings.engine.store.Submission;
+import dev.tidings.servers.DatabaseServer;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.Progress;
-import dev.tidings.store.Chores;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Node;
-import dev.tidings.store.crypt.KeyRing;
 import dev.tidings.store.crypt.TestKeys;
-import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.assertj.core.groups.Tuple;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What the stores in {@code format-2/} hold. Every release must read them, so they are never made
- * again. Two applications have filled them alike, one of them with a key.
+ * What the kept stores of each format from 2 on hold. Every release must read them, so they are
+ * never made again. Two applications have filled them alike, one of them with a key.
  */
-public interface FormatTwoContract {
-  String PLAIN = "plain";
-  String ENCRYPTED = "encrypted";
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class FilledStoreContract {
+  static final String PLAIN = "plain";
+  static final String ENCRYPTED = "encrypted";
 
-  Progress HALF_SENT = Progress.NONE.with("ann@example.org", "250");
+  static final Progress HALF_SENT = Progress.NONE.with("ann@example.org", "250");
 
-  Message LARGE =
+  static final Message LARGE =
       Message.to("ann@example.org")
           .cc("cc@example.org")
           .bcc("bcc@example.org")
@@ -75,17 +80,45 @@ public interface FormatTwoContract {
           .expiresIn(Duration.ofDays(9))
           .build();
 
-  /**
-   * Opens a new copy of an application's store, as if this time had passed since it was written.
-   */
-  MessageStore open(String app, KeyRing codec, Duration later) throws Exception;
+  @AutoClose @Nullable DatabaseServer server;
+
+  /** The latest copy. */
+  StoreCopy copy;
+
+  private Path folder;
+
+  abstract int format();
+
+  /** Null for the embedded store. */
+  @Nullable DatabaseServer startServer() {
+    return null;
+  }
+
+  /** Whether there is a dead letter in doubt. */
+  boolean holdsDoubt() {
+    return true;
+  }
+
+  @BeforeAll
+  void start(@TempDir Path folder) {
+    this.folder = folder;
+    server = startServer();
+  }
+
+  @AfterEach
+  void closeCopy() {
+    if (copy != null) {
+      copy.close();
+      copy = null;
+    }
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void whatIsDueGoesByPriorityAndInOrder(String app) throws Exception {
+  void whatIsDueGoesByPriorityAndInOrder(String app) throws Exception {
     MessageStore opened = open(app, Duration.ZERO);
     Store mail = opened.open("mail");
-    assertThat(opened.held()).isEqualTo(Map.of("mail", 12, "push", 1, "sms", 1));
+    assertThat(opened.held()).containsAllEntriesOf(Map.of("mail", heldMail(), "push", 1, "sms", 1));
 
     Claim.Window due = take(mail, 20);
     assertThat(texts(due)).containsExactly("urgent", "waiting", "large", "first", "bulk");
@@ -98,7 +131,7 @@ public interface FormatTwoContract {
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void aRetryADelayAndALaterStepGoAtTheirTimes(String app) throws Exception {
+  void aRetryADelayAndALaterStepGoAtTheirTimes(String app) throws Exception {
     assertThat(take(open(app, Duration.ofMinutes(90)).open("mail"), 20).messages())
         .filteredOn(it -> it.attempts() > 0)
         .extracting(it -> it.envelope().message().text(), Claimed::attempts, Claimed::progress)
@@ -112,7 +145,7 @@ public interface FormatTwoContract {
   /** Its route is {@code push else sms, mail after 3h}. */
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void aNoticeGoesOnAlongItsRouteAndKeepsItsKey(String app) throws Exception {
+  void aNoticeGoesOnAlongItsRouteAndKeepsItsKey(String app) throws Exception {
     MessageStore opened = open(app, Duration.ZERO);
     Store push = opened.open("push");
     Store sms = opened.open("sms");
@@ -141,28 +174,29 @@ public interface FormatTwoContract {
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void theDeadLettersCanBeReplayed(String app) throws Exception {
+  void theDeadLettersCanBeReplayed(String app) throws Exception {
     Store mail = open(app, Duration.ZERO).open("mail");
     take(mail, 20);
     List<DeadLetter> letters = mail.deadLetters().page("", 9);
 
     assertThat(letters)
         .extracting(DeadLetter::attempts, DeadLetter::inDoubt, it -> it.cause().equals("550 Нет"))
-        .containsExactlyInAnyOrder(
-            tuple(1, false, true), tuple(1, false, true), tuple(0, true, false));
+        .containsExactlyInAnyOrderElementsOf(
+            withDoubt(tuple(0, true, false), tuple(1, false, true), tuple(1, false, true)));
     assertThat(mail.deadLetters().replay(letters.stream().map(DeadLetter::id).toList(), "a test"))
-        .isEqualTo(3);
+        .isEqualTo(letters.size());
     assertThat(take(mail, 9).messages())
         .extracting(it -> it.envelope().message().text(), Claimed::progress)
-        .containsExactlyInAnyOrder(
-            tuple("dead", HALF_SENT),
-            tuple("large dead ".repeat(300), HALF_SENT),
-            tuple("in doubt", Progress.NONE));
+        .containsExactlyInAnyOrderElementsOf(
+            withDoubt(
+                tuple("in doubt", Progress.NONE),
+                tuple("dead", HALF_SENT),
+                tuple("large dead ".repeat(300), HALF_SENT)));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void theHistoryItsReceiptsAndTheKeysHold(String app) throws Exception {
+  void theHistoryItsReceiptsAndTheKeysHold(String app) throws Exception {
     MessageStore opened = open(app, Duration.ZERO);
     Store mail = opened.open("mail");
     List<HistoryEntry> hers = found(opened, HistoryQuery.all().person("c-42"));
@@ -184,12 +218,12 @@ public interface FormatTwoContract {
 
     assertThat(addOne(mail, keyed("delivered"))).isEqualTo(delivered.id());
     addOne(mail, keyed("waiting"));
-    assertThat(opened.held()).containsEntry("mail", 12);
+    assertThat(opened.held()).containsEntry("mail", heldMail());
   }
 
   @ParameterizedTest
   @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void aLiveChangeAPauseTheAuditLogAndAnUnheardEventHold(String app) throws Exception {
+  void aLiveChangeAPauseTheAuditLogAndAnUnheardEventHold(String app) throws Exception {
     MessageStore opened = open(app, Duration.ofHours(1));
     try (Node node = new Node(opened.open("mail"), Map.of(), delivery -> Outcome.delivered())) {
       assertThat(node.engine.tuning().threadCount()).isEqualTo(4);
@@ -203,73 +237,45 @@ public interface FormatTwoContract {
         .containsExactly(new NotifierEvent.Reply("sms", "+12025550100", "Bank", "STOP"));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void theHistoryIsTheSameOnceItHasMoved(String app) throws Exception {
-    MessageStore opened = open(app, Duration.ZERO);
-    List<HistoryQuery> queries =
-        List.of(
-            HistoryQuery.all(),
-            HistoryQuery.all().person("c-42"),
-            HistoryQuery.all().about("doc/7"),
-            HistoryQuery.all().to("ann@example.org"),
-            HistoryQuery.all().state(MessageState.DELIVERED));
-    List<List<HistoryEntry>> before = queries.stream().map(it -> found(opened, it)).toList();
-    assertThat(before).noneMatch(List::isEmpty);
-
-    for (boolean more = true; more; ) {
-      more = Chores.migrateSome(opened);
-      assertThat(opened.encryption(app).migrationPercent()).isEqualTo(more ? 99 : null);
-      assertThat(queries).map(it -> found(opened, it)).isEqualTo(before);
-    }
-
-    assertThat(
-            opened
-                .database()
-                .<Integer>read(it -> it.count("SELECT count(*) FROM tidings_old_history")))
-        .isZero();
-    assertThat(opened.open("mail").events().knows("80")).isTrue();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {PLAIN, ENCRYPTED})
-  default void whoeverIsForgottenBeforeTheHistoryHasMovedStaysSo(String app) throws Exception {
-    MessageStore opened = open(app, Duration.ZERO);
-
-    assertThat(opened.autoCommit().forget(new Selector.ByPerson("c-42")).entries()).isEqualTo(3);
-
-    assertThat(found(opened, HistoryQuery.all().person("c-42"))).isEmpty();
-    Chores.migrate(opened);
-    assertThat(found(opened, HistoryQuery.all()))
-        .isNotEmpty()
-        .noneMatch(it -> "c-42".equals(it.person()));
-  }
-
   @Test
-  default void theEncryptedRowsNeedTheirKey() throws Exception {
-    Store mail = open(ENCRYPTED, TestKeys.ring(), Duration.ZERO).open("mail");
+  void theEncryptedRowsNeedTheirKey() throws Exception {
+    Store mail = copy(ENCRYPTED, Duration.ZERO).open(TestKeys.ring()).open("mail");
     assertThatThrownBy(() -> take(mail, 9)).hasMessageContaining(TestKeys.OLD_FINGERPRINT);
   }
 
-  static byte[] fixture(String name) throws IOException {
-    try (InputStream in = FormatTwoContract.class.getResourceAsStream("format-2/" + name)) {
-      return in.readAllBytes();
-    }
-  }
-
-  /** When the last of the stores was written. The others are a few minutes older at most. */
-  static Instant writtenAt() throws IOException {
-    return Instant.parse(new String(fixture("written-at.txt"), StandardCharsets.US_ASCII).strip());
-  }
-
-  private MessageStore open(String app, Duration later) throws Exception {
-    return open(app, app.equals(ENCRYPTED) ? TestKeys.ring(TestKeys.OLD) : TestKeys.ring(), later);
-  }
-
-  private static List<HistoryEntry> found(MessageStore opened, HistoryQuery query) {
+  static List<HistoryEntry> found(MessageStore opened, HistoryQuery query) {
     return opened
         .history()
         .search(query, query.to() == null ? Set.of() : Set.of(query.to()))
         .items();
+  }
+
+  /**
+   * Makes a new copy of an application's store, as if this time had passed since it was written.
+   */
+  StoreCopy copy(String app, Duration later) throws Exception {
+    closeCopy();
+    copy =
+        new StoreCopy(
+            server,
+            Files.createTempDirectory(folder, "data"),
+            app,
+            StoreCopy.writtenAt(format()).plus(later));
+    copy.load(format());
+    return copy;
+  }
+
+  MessageStore open(String app, Duration later) throws Exception {
+    return copy(app, later)
+        .open(app.equals(ENCRYPTED) ? TestKeys.ring(TestKeys.OLD) : TestKeys.ring());
+  }
+
+  private int heldMail() {
+    return holdsDoubt() ? 12 : 11;
+  }
+
+  private List<Tuple> withDoubt(Tuple doubt, Tuple... others) {
+    return Stream.concat(Stream.of(others), holdsDoubt() ? Stream.of(doubt) : Stream.empty())
+        .toList();
   }
 }

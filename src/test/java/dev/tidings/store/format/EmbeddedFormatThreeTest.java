@@ -1,0 +1,3 @@
+package dev.tidings.store.format;
+
+class EmbeddedFormatThreeTest extends FormatThreeContract {}
