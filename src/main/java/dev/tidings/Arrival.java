@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Word of whether a message has reached its recipient, as for {@link Notifier#report(Arrival)}.
+ * A report of whether a message has reached its recipient, for {@link Notifier#report(Arrival)}.
  * Immutable. {@link #toString()} shows no address.
  *
  * @param id the message's id; null if {@code providerId} names it
@@ -28,7 +28,7 @@ public record Arrival(
 
   /** What is known of a message's arrival. A later constant overrules an earlier one. */
   public enum State {
-    /** There is no final word. A report of this is only noted in the history. */
+    /** There is no final receipt. Such a report is only noted in the history. */
     UNKNOWN,
     FAILED,
     ARRIVED,

@@ -31,7 +31,7 @@ public interface DeadLetters {
    * @param cause a text that the cause must hold, in any letter case
    * @param since the earliest time of death
    * @param until the latest
-   * @param exact whether the cause, or that of its {@link CauseGroup}, must be just that text
+   * @param exact whether that text must be the whole cause, or that of a {@link CauseGroup}
    * @param to a recipient, however it is typed, or an endpoint. A {@link Job} shows it masked
    * @param person a {@link Message#person()}. A job shows it masked
    */
@@ -66,12 +66,6 @@ public interface DeadLetters {
     /** A filter by a part of the cause, and a period. */
     public Filter(@Nullable String cause, @Nullable Instant since, @Nullable Instant until) {
       this(cause, since, until, false, null, null);
-    }
-
-    /** The same, where the cause may have to be just that text. */
-    public Filter(
-        @Nullable String cause, @Nullable Instant since, @Nullable Instant until, boolean exact) {
-      this(cause, since, until, exact, null, null);
     }
 
     /** Picks every dead letter that is not in doubt. */
@@ -118,7 +112,7 @@ public interface DeadLetters {
    * A replay or discard of many dead letters, in the background.
    *
    * @param total how many dead letters were kept when it started
-   * @param examined how many it has held against its filter so far
+   * @param examined how many it has checked against its filter so far
    * @param done how many of those it has replayed or discarded
    */
   record Job(
@@ -150,7 +144,7 @@ public interface DeadLetters {
    */
   record CauseGroup(String cause, int count, Instant first, Instant last) {
 
-    /** Picks this group's letters, and none of another cause or that die later. */
+    /** Picks exactly this group's letters, and none that die later. */
     public Filter filter() {
       return new Filter(cause, null, last, true, null, null);
     }

@@ -21,7 +21,7 @@ public interface History {
    * @param unavailable the names of the stores that could not be asked, whose entries it lacks
    */
   record Page(List<HistoryEntry> items, @Nullable String next, List<String> unavailable) {
-    /** One to which every store has answered. */
+    /** A page to which every store has contributed. */
     public Page(List<HistoryEntry> items, @Nullable String next) {
       this(items, next, List.of());
     }
@@ -57,8 +57,8 @@ public interface History {
   /**
    * What was erased.
    *
-   * @param messages waiting messages that are gone
-   * @param entries entries of ended messages that are gone
+   * @param messages waiting messages
+   * @param entries entries of ended messages
    * @param edited messages and entries for several people that have lost the address
    */
   record Erased(int messages, int deadLetters, int entries, int edited) {

@@ -70,7 +70,7 @@ public record HistoryEntry(
       TRANSACTION,
       /** Its receiver is failing, or has asked for a wait. */
       RECEIVER,
-      /** This and the later ones are its notifier's, which only the HTTP API and JMX tell. */
+      /** Only the HTTP API and JMX report this reason and the two after it. */
       PAUSE,
       /** {@code RateLimit}, or the receiver's own limit. */
       LIMIT,

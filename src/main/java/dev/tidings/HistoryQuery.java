@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param since the earliest time of acceptance
  * @param until the latest
  * @param after the last page's {@link History.Page#next()}
- * @param limit the most entries in a page: 1 to {@value #MAX_LIMIT}, and 100 at first
+ * @param limit the most entries in a page: 1 to {@value #MAX_LIMIT}, and 100 by default
  */
 public record HistoryQuery(
     @Nullable String to,

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to send, and to whom. Immutable. Each transport's page says which parts it uses. {@link
- * #toString()} shows no content.
+ * What to send, and to whom. Immutable. {@link Builder} describes the parts. {@link #toString()}
+ * shows no content.
  */
 public final class Message {
 
@@ -86,7 +86,6 @@ public final class Message {
     return builder;
   }
 
-  /** Starts a message to these recipients. */
   public static Builder to(Collection<String> recipients) {
     return builder().to(recipients);
   }
@@ -166,12 +165,10 @@ public final class Message {
     return locale;
   }
 
-  /** What makes a second {@code send} of the same notification harmless. */
   public @Nullable String key() {
     return key;
   }
 
-  /** How long after {@code send} an attempt may still start. */
   public @Nullable Duration expiresIn() {
     return expiresIn;
   }
@@ -189,22 +186,18 @@ public final class Message {
     return priority;
   }
 
-  /** The application's id of whom it concerns. */
   public @Nullable String person() {
     return person;
   }
 
-  /** The matter that it belongs to. */
   public @Nullable String about() {
     return about;
   }
 
-  /** Whether it cancels the earlier unsent messages of its matter. */
   public boolean replaces() {
     return replaces;
   }
 
-  /** Whether it waits until the earlier messages of its matter have ended. */
   public boolean inOrder() {
     return inOrder;
   }
@@ -368,7 +361,6 @@ public final class Message {
      * text.
      */
     public Builder data(String name, @Nullable Object value) {
-
       data.put(Objects.requireNonNull(name, "name"), value);
       return this;
     }
@@ -409,19 +401,19 @@ public final class Message {
       return this;
     }
 
-    /** Names the matter that it belongs to within its notifier, in up to 200 characters. */
+    /** Names its matter, a group of this notifier's messages, in up to 200 characters. */
     public Builder about(@Nullable String about) {
       this.about = about == null ? null : Spelling.trim(about);
       return this;
     }
 
-    /** Has it cancel the earlier unsent messages with the same {@link #about}, in one commit. */
+    /** Cancels the earlier unsent messages with the same {@link #about}, in the same commit. */
     public Builder replaces() {
       replaces = true;
       return this;
     }
 
-    /** Has it wait until the earlier messages with the same {@link #about} have ended. */
+    /** Waits until the earlier messages with the same {@link #about} have ended. */
     public Builder inOrder() {
       inOrder = true;
       return this;
@@ -429,13 +421,11 @@ public final class Message {
 
     /** Adds a mail or HTTP header. */
     public Builder header(String name, String value) {
-
       headers.put(Objects.requireNonNull(name, "name"), Objects.requireNonNull(value, "value"));
       return this;
     }
 
     public Builder attach(Attachment attachment) {
-
       attachments.add(attachment);
       return this;
     }
@@ -456,7 +446,7 @@ public final class Message {
       return this;
     }
 
-    /** Within 24 hours, a repeat of this key returns the first id and sends nothing. */
+    /** An idempotency key: for 24 hours, a repeat returns the first id and sends nothing. */
     public Builder key(@Nullable String key) {
       this.key = key;
       return this;

@@ -11,7 +11,7 @@ import java.lang.annotation.Target;
  * templates, but for those of type {@link Attachment}, which are attached.
  *
  * <p>It is a stereotype only so that the server finds such records, and a missing route or template
- * fails the deployment. They are no beans.
+ * fails the deployment. They do not become beans.
  */
 @Documented
 @jakarta.enterprise.inject.Stereotype

@@ -72,7 +72,7 @@ public interface Notices {
   /** The same for every notice about this matter. */
   Cancellation cancelAbout(String about);
 
-  /** These notices, but told and cancelled whether the caller's transaction commits or not. */
+  /** A view that tells and cancels whether the caller's transaction commits or not. */
   Notices outsideTransaction();
 
   /**

@@ -75,10 +75,10 @@ public interface Notifier {
   /** Like {@link #cancel}, for every unsent message with this {@link Message#about()}. */
   Cancellation cancelAbout(String about);
 
-  /** This notifier, but sending whether the caller's transaction commits or not. */
+  /** A view of this notifier that sends whether the caller's transaction commits or not. */
   Notifier outsideTransaction();
 
-  /** Where a message stands; empty if the id is unknown or no longer remembered. */
+  /** A message's state; empty if the id is unknown or its history is no longer kept. */
   Optional<MessageStatus> status(String id);
 
   /** The messages that this notifier has given up on. */

@@ -6,9 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a notifier tells the application, as CDI events: observe one kind, or this type for all.
  *
- * <p>Events come on a thread of the notifier's own, after the fact is stored. The short
- * constructors leave out {@code person} and {@code about}; for a transport's events Tidings fills
- * those in.
+ * <p>Events are stored, and come at least once, in order, on one of the notifier's threads.
  */
 public sealed interface NotifierEvent {
 
@@ -33,19 +31,11 @@ public sealed interface NotifierEvent {
   /** The receiver has accepted a message. */
   record Delivered(
       String notifier, String id, int attempts, @Nullable String person, @Nullable String about)
-      implements NotifierEvent {
-    public Delivered(String notifier, String id, int attempts) {
-      this(notifier, id, attempts, null, null);
-    }
-  }
+      implements NotifierEvent {}
 
   /** A message's {@code expiresIn} passed before it could be sent. */
   record Expired(String notifier, String id, @Nullable String person, @Nullable String about)
-      implements NotifierEvent {
-    public Expired(String notifier, String id) {
-      this(notifier, id, null, null);
-    }
-  }
+      implements NotifierEvent {}
 
   /** A message was cancelled or replaced before it could be sent. */
   record Cancelled(String notifier, String id, @Nullable String person, @Nullable String about)
@@ -54,9 +44,6 @@ public sealed interface NotifierEvent {
   /** A message has become a dead letter. */
   record Dead(String notifier, DeadLetter letter, @Nullable String person, @Nullable String about)
       implements NotifierEvent {
-    public Dead(String notifier, DeadLetter letter) {
-      this(notifier, letter, null, null);
-    }
 
     @Override
     public String id() {
@@ -92,6 +79,7 @@ public sealed interface NotifierEvent {
       @Nullable String person,
       @Nullable String about)
       implements NotifierEvent {
+    /** For a transport to raise. Tidings fills in {@code person} and {@code about}. */
     public RecipientRejected(
         String notifier, String id, String recipient, boolean gone, String cause) {
       this(notifier, id, recipient, gone, cause, null, null, null);
@@ -104,7 +92,7 @@ public sealed interface NotifierEvent {
   }
 
   /**
-   * The final word on whether a message, one of its parts or one of its recipients was reached.
+   * A final receipt: whether a message, one of its parts or one of its recipients was reached.
    *
    * @param notifier the notifier whose attempt it is about
    * @param id the message's id, or null if the provider's id fits no message, or several
@@ -125,40 +113,6 @@ public sealed interface NotifierEvent {
       @Nullable String person,
       @Nullable String about)
       implements NotifierEvent {
-    public Receipt(
-        String notifier,
-        @Nullable String id,
-        String providerId,
-        boolean delivered,
-        String status,
-        int part,
-        int parts,
-        @Nullable String person,
-        @Nullable String about) {
-      this(
-          notifier,
-          id,
-          providerId,
-          delivered ? Arrival.State.ARRIVED : Arrival.State.FAILED,
-          status,
-          part,
-          parts,
-          null,
-          person,
-          about);
-    }
-
-    public Receipt(
-        String notifier,
-        @Nullable String id,
-        String providerId,
-        boolean delivered,
-        String status,
-        int part,
-        int parts) {
-      this(notifier, id, providerId, delivered, status, part, parts, null, null);
-    }
-
     /** Whether it has arrived. */
     public boolean delivered() {
       return arrival.compareTo(Arrival.State.ARRIVED) >= 0;

@@ -23,7 +23,7 @@ public final class Telling {
     this.parts = parts;
   }
 
-  /** Of a {@link Notice} record. Throws {@link InvalidMessageException} for any other. */
+  /** Throws {@link InvalidMessageException} unless the record has a {@link Notice}. */
   public static Telling of(Record notice) {
     Notice annotation = notice.getClass().getAnnotation(Notice.class);
     if (annotation == null) {
@@ -32,12 +32,12 @@ public final class Telling {
     return new Telling(annotation.value(), notice, List.of(), NoticeData.of(notice));
   }
 
-  /** Of a notice that has settings, and need have no record. */
+  /** Names a notice that is configured. It needs no record. */
   public static Telling of(String name, Map<String, ? extends @Nullable Object> data) {
     return new Telling(name, null, List.of(), Message.builder().data(data).build());
   }
 
-  /** The same, to these people in place of any others. */
+  /** Sets whom to tell, in place of anyone set before. */
   public Telling to(Person... people) {
     return to(Arrays.asList(people));
   }
@@ -62,7 +62,7 @@ public final class Telling {
     return with(parts.toBuilder().about(about));
   }
 
-  /** Cancels what is unsent of the earlier notices that have this name and are about its matter. */
+  /** Cancels the unsent messages of earlier notices with the same name and matter. */
   public Telling replaces() {
     return with(parts.toBuilder().replaces());
   }
@@ -95,7 +95,7 @@ public final class Telling {
     return people;
   }
 
-  /** Its data, key, matter, payload and attachments, as a message to nobody. */
+  /** Its data, key, matter, payload and attachments, as a message with no recipient. */
   public Message parts() {
     return parts;
   }

@@ -1,5 +1,6 @@
 package dev.tidings.cdi;
 
+import dev.tidings.Arrival;
 import dev.tidings.DeadLetter;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.event.EventObservers;
@@ -26,14 +27,14 @@ final class CdiObservers implements EventObservers {
   /** CDI finds observers only for an event at hand. */
   private static final List<NotifierEvent> ONE_OF_EACH =
       List.of(
-          new NotifierEvent.Delivered("", "", 1),
-          new NotifierEvent.Expired("", ""),
+          new NotifierEvent.Delivered("", "", 1, null, null),
+          new NotifierEvent.Expired("", "", null, null),
           new NotifierEvent.Cancelled("", "", null, null),
-          new NotifierEvent.Dead("", new DeadLetter("", Instant.EPOCH, 0, "", false)),
+          new NotifierEvent.Dead("", new DeadLetter("", Instant.EPOCH, 0, "", false), null, null),
           new NotifierEvent.Overflow("", 0, 0, ""),
           new NotifierEvent.Recovered("", 0, ""),
           new NotifierEvent.RecipientRejected("", "", "", false, ""),
-          new NotifierEvent.Receipt("", null, "", false, "", 0, 0),
+          new NotifierEvent.Receipt("", null, "", Arrival.State.FAILED, "", 0, 0, null, null, null),
           new NotifierEvent.Reply("", "", "", ""));
 
   private final BeanManager beans;

@@ -71,7 +71,7 @@ record CompletionCounter(
     if (letter != null) {
       counters.add(Count.DEAD, 1);
       deaths.warn("message " + letter.id() + " is a dead letter: " + letter.cause());
-      listeners.alertListeners(new NotifierEvent.Dead(notifier, letter));
+      listeners.alertListeners(new NotifierEvent.Dead(notifier, letter, null, null));
     }
     switch (ending.state()) {
       case DELIVERED -> counters.add(Count.DELIVERED, 1);

@@ -24,18 +24,6 @@ public record Delivery(
     Map<String, String> trace,
     Deadline deadline,
     String firstId) {
-  /** Of a message that is no copy. */
-  public Delivery(
-      String id,
-      Message message,
-      int attempt,
-      @Nullable Instant expiresAt,
-      Progress progress,
-      Map<String, String> trace,
-      Deadline deadline) {
-    this(id, message, attempt, expiresAt, progress, trace, deadline, id);
-  }
-
   /** This attempt, as a wrapper passes it on with a changed message or progress. */
   public Delivery with(Message message, Progress progress) {
     return new Delivery(id, message, attempt, expiresAt, progress, trace, deadline, firstId);

@@ -5,8 +5,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an attempt ended. A cause is logged and kept with a dead letter, so it must hold no secret
- * and no message content.
+ * How an attempt ended. A cause is logged and stored, up to 1,000 characters, so it must hold no
+ * secret and no message content.
  */
 public sealed interface Outcome {
 
@@ -64,11 +64,7 @@ public sealed interface Outcome {
 
   /** The receiver has the message. */
   record Delivered(Progress progress, @Nullable String providerId) implements Outcome {
-    private static final Delivered PLAIN = new Delivered(Progress.NONE);
-
-    public Delivered(Progress progress) {
-      this(progress, null);
-    }
+    private static final Delivered PLAIN = new Delivered(Progress.NONE, null);
 
     @Override
     public Delivered with(Progress progress) {

@@ -9,11 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a transport hands in what its provider says later. Thread-safe.
+ * Takes the receipts and replies that a transport's provider sends later. Thread-safe.
  *
- * <p>A key is the provider's id of one submission, in one fixed spelling. Methods that wait for the
- * store throw {@link dev.tidings.StoreUnavailableException} without it: then do not acknowledge the
- * report, so that the provider sends it again.
+ * <p>A key is the provider's id of one submission, always spelled the same way. Unless you call
+ * {@link #submitted}, it is the id in {@link Outcome#delivered(String)}. If a method throws {@link
+ * dev.tidings.StoreUnavailableException}, do not acknowledge the report, so that the provider sends
+ * it again.
  */
 public interface ProviderReports {
   /**
@@ -38,9 +39,9 @@ public interface ProviderReports {
   void submitted(String id, String key, int part, int parts);
 
   /**
-   * A message's id, a dot, and 32 hex digits that only this notifier can work out, the same on
-   * every node. Ids can be guessed, so where anyone may send a report, have it quote this. The
-   * first call waits for the store.
+   * A message's id, a dot, and a signature of 32 hex digits that is the same on every node. Ids can
+   * be guessed, so where anyone may send a report, have it quote this. The first call waits for the
+   * store.
    */
   String signed(String id);
 
@@ -73,8 +74,8 @@ public interface ProviderReports {
   UnaryOperator<String> receiptUrls(BiFunction<String, String, Optional<Arrival>> judge);
 
   /**
-   * False while the store is a copy of another environment's, or is not yet known to be none. Then
-   * take no receipts and replies from the provider, since they are that environment's.
+   * False until the store has been read, and while it is a copy of another environment's. Take no
+   * receipts or replies from the provider then, since they may belong to that environment.
    */
   boolean areWanted();
 

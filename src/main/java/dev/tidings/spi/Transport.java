@@ -75,7 +75,7 @@ public interface Transport {
   }
 
   /**
-   * For a transport that follows credentials of its own: why a changed one is not in use. The
+   * For a transport that reloads its credentials itself: why a changed one is not in use. The
    * console shows it, so it must hold no secret. It must not block.
    */
   default Optional<String> rotationProblem() {

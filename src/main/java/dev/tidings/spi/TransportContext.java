@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param events passes an event to the application, without blocking
  * @param reports takes the provider's receipts and replies
  * @param endpoints the application's bean for this notifier, if it has one
- * @param onlyTo whether {@code tidings.OnlyTo} allows a destination. Only a transport whose {@link
- *     Transport#destinations} can change during an attempt need ask
+ * @param onlyTo whether {@code tidings.OnlyTo} allows a destination. Check it if {@link
+ *     Transport#destinations} can change during an attempt
  */
 public record TransportContext(
     String notifier,
@@ -27,31 +27,4 @@ public record TransportContext(
     Consumer<NotifierEvent> events,
     ProviderReports reports,
     @Nullable Endpoints endpoints,
-    Predicate<String> onlyTo) {
-  /** Of a notifier that has no endpoints, and may send to all. */
-  public TransportContext(
-      String notifier,
-      Settings settings,
-      Duration sendTimeout,
-      ThreadFactory threads,
-      Consumer<NotifierEvent> events,
-      ProviderReports reports) {
-    this(notifier, settings, sendTimeout, threads, events, reports, null, any -> true);
-  }
-
-  /** For a transport's own tests: reports are not stored, and go straight to {@code events}. */
-  public TransportContext(
-      String notifier,
-      Settings settings,
-      Duration sendTimeout,
-      ThreadFactory threads,
-      Consumer<NotifierEvent> events) {
-    this(notifier, settings, sendTimeout, threads, events, new UnstoredReports(notifier, events));
-  }
-
-  /** This context, with these endpoints. */
-  public TransportContext with(@Nullable Endpoints endpoints) {
-    return new TransportContext(
-        notifier, settings, sendTimeout, threads, events, reports, endpoints, onlyTo);
-  }
-}
+    Predicate<String> onlyTo) {}

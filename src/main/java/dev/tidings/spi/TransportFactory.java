@@ -18,8 +18,8 @@ public interface TransportFactory {
   /**
    * Called in place of {@link #open} under {@code tidings.OnlyTo=none} and in the test kit, for a
    * transport that only checks messages. It is never asked to send, and must connect to nothing.
-   * The settings hold no secret, and may lack required values. By default it takes any message as
-   * it is.
+   * The settings hold no secret, and may lack required values. By default it accepts any message. A
+   * wrapper should return that of the factory that it wraps.
    */
   default Transport openOffline(TransportContext context) {
     return delivery -> Outcome.permanent("The transport is offline");

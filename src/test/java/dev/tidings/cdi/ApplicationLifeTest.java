@@ -54,7 +54,7 @@ class ApplicationLifeTest {
       ready.complete(true);
 
       await().atMost(Duration.ofSeconds(60)).until(() -> told.size() == 2);
-      assertThat(told).containsOnly(new NotifierEvent.Delivered("a", id, 1));
+      assertThat(told).containsOnly(new NotifierEvent.Delivered("a", id, 1, null, null));
       assertThat(attempts).extracting(Delivery::attempt).containsExactly(1, 1);
       assertThat(deployments.log).noneMatch(line -> line.startsWith("WARNING"));
     }

@@ -35,7 +35,7 @@ class CdiObserversTest {
                 answering(Event.class, Map.of("fireAsync", slow))));
 
     Map<String, Throwable> thrown =
-        new CdiObservers(beans).tell(new NotifierEvent.Expired("mail", "1"), List.of());
+        new CdiObservers(beans).tell(new NotifierEvent.Expired("mail", "1", null, null), List.of());
 
     assertThat(thrown.values()).singleElement().isInstanceOf(TimeoutException.class);
   }

@@ -41,7 +41,7 @@ class RetriesTest extends Simulated {
     assertThat(letter.attempts()).isEqualTo(4);
     assertThat(letter.cause()).isEqualTo("refused");
     assertThat(mail.heard.of(NotifierEvent.Dead.class))
-        .containsExactly(new NotifierEvent.Dead("mail", letter));
+        .containsExactly(new NotifierEvent.Dead("mail", letter, null, null));
     assertThat(mail.counts().get(Count.RETRIED)).isEqualTo(3);
     assertThat(mail.size()).isZero();
   }

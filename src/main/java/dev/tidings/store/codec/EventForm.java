@@ -169,10 +169,11 @@ public enum EventForm implements Form<StoredEvent> {
               notifier,
               in.textOrNull(),
               in.text(),
-              in.flag(),
+              in.flag() ? Arrival.State.ARRIVED : Arrival.State.FAILED,
               in.text(),
               in.integer(),
               in.integer(),
+              null,
               person,
               about);
       case REPLY -> new Reply(notifier, in.text(), in.text(), in.text());

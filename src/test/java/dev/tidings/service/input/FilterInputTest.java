@@ -68,7 +68,7 @@ class FilterInputTest {
   @Test
   void anExactFilterKeepsItsCauseAsItIsAndNeedsOne() {
     assertThat(FilterInput.deadLetters(Map.of("cause", " 503 ", "exact", true)))
-        .isEqualTo(new DeadLetters.Filter(" 503 ", null, null, true));
+        .isEqualTo(new DeadLetters.Filter(" 503 ", null, null, true, null, null));
     assertThatThrownBy(() -> FilterInput.deadLetters(Map.of("exact", true)))
         .isInstanceOf(Problem.class)
         .hasMessageContaining("exact needs a cause");

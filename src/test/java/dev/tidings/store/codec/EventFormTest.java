@@ -20,13 +20,14 @@ class EventFormTest {
     List<NotifierEvent> events =
         List.of(
             new NotifierEvent.Delivered("n", "id", 2, "p", "a"),
-            new NotifierEvent.Expired("n", "id"),
+            new NotifierEvent.Expired("n", "id", null, null),
             new NotifierEvent.Cancelled("n", "id", null, "a"),
             new NotifierEvent.Dead("n", new DeadLetter("id", at, 4, "Нет", true), "p", null),
             new NotifierEvent.Overflow("n", 10, 3, "full"),
             new NotifierEvent.Recovered("n", 3, "well"),
             new NotifierEvent.RecipientRejected("n", "id", "ann", true, "410").since(at),
-            new NotifierEvent.Receipt("n", null, "7f", true, "DELIVRD", 1, 2),
+            new NotifierEvent.Receipt(
+                "n", null, "7f", Arrival.State.ARRIVED, "DELIVRD", 1, 2, null, null, null),
             new NotifierEvent.Reply("n", "+1", "+2", "STOP"));
 
     assertThat(events)

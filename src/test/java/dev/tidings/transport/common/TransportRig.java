@@ -46,7 +46,17 @@ public final class TransportRig implements AutoCloseable {
       ThreadFactory threads) {
     this.timeout = timeout;
     Settings parsed = Settings.parse("notifier.test.", factory.settings(), settings);
-    transport = factory.open(new TransportContext("test", parsed, timeout, threads, events::add));
+    transport =
+        factory.open(
+            new TransportContext(
+                "test",
+                parsed,
+                timeout,
+                threads,
+                events::add,
+                new UnstoredReports("test", events::add),
+                null,
+                any -> true));
   }
 
   /** A factory with the settings of {@code real}, whose transport the test puts together. */
@@ -86,7 +96,8 @@ public final class TransportRig implements AutoCloseable {
   /** What a message's first attempt counts toward {@code RateLimit}. */
   public int cost(Message message) {
     Deadline unused = new TimedDeadline(System.nanoTime());
-    return transport.cost(new Delivery("msg_1", message, 1, null, Progress.NONE, Map.of(), unused));
+    return transport.cost(
+        new Delivery("msg_1", message, 1, null, Progress.NONE, Map.of(), unused, "msg_1"));
   }
 
   /** The first attempt at a message with the id {@code msg_1}. */
@@ -102,7 +113,7 @@ public final class TransportRig implements AutoCloseable {
     Future<?> alarm = timer.schedule(deadline::expire, timeout.toNanos(), TimeUnit.NANOSECONDS);
     try {
       return transport.send(
-          new Delivery(id, prepared, attempt, expiry, progress, Map.of(), deadline));
+          new Delivery(id, prepared, attempt, expiry, progress, Map.of(), deadline, id));
     } finally {
       alarm.cancel(false);
       deadline.end();

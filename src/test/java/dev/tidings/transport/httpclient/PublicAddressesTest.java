@@ -7,6 +7,7 @@ import dev.tidings.spi.Deadline;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
 import dev.tidings.transport.common.HostLookup;
+import dev.tidings.transport.common.UnstoredReports;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -98,7 +99,10 @@ class PublicAddressesTest {
             Settings.parse("", WebClient.settingsWith(), Map.of()),
             Duration.ofSeconds(9),
             Thread::new,
-            event -> {});
+            event -> {},
+            new UnstoredReports("test", event -> {}),
+            null,
+            any -> true);
     HostLookup none =
         host -> {
           throw new UnknownHostException();

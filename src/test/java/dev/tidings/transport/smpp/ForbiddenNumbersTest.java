@@ -46,7 +46,8 @@ class ForbiddenNumbersTest {
         assertThatThrownBy(() -> rig.transport().prepare(sms))
             .isInstanceOf(InvalidMessageException.class)
             .hasMessageContaining(setting);
-        Delivery stored = new Delivery("msg_1", sms, 1, null, Progress.NONE, Map.of(), null);
+        Delivery stored =
+            new Delivery("msg_1", sms, 1, null, Progress.NONE, Map.of(), null, "msg_1");
         assertThat(rig.transport().send(stored)).isInstanceOf(Outcome.Permanent.class);
       }
     }

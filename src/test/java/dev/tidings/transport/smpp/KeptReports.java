@@ -119,6 +119,8 @@ final class KeptReports implements ProviderReports {
                     it.sendTimeout(),
                     it.threads(),
                     it.events(),
-                    this)));
+                    this,
+                    null,
+                    any -> true)));
   }
 }

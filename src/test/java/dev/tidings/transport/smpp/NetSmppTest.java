@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidings.Arrival;
 import dev.tidings.Message;
 import dev.tidings.NotifierEvent.Receipt;
 import dev.tidings.Programs;
@@ -61,10 +62,50 @@ class NetSmppTest {
         await().until(() -> reports.receipts().size() == 4);
         assertThat(reports.receipts())
             .containsExactly(
-                new Receipt("test", "m1", "1509949695", true, "DELIVRD", 1, 2),
-                new Receipt("test", "m1", "1509949696", true, "DELIVRD", 2, 2),
-                new Receipt("test", "m2", "1509949697", true, "DELIVRD", 1, 2),
-                new Receipt("test", "m2", "1509949698", true, "DELIVRD", 2, 2));
+                new Receipt(
+                    "test",
+                    "m1",
+                    "1509949695",
+                    Arrival.State.ARRIVED,
+                    "DELIVRD",
+                    1,
+                    2,
+                    null,
+                    null,
+                    null),
+                new Receipt(
+                    "test",
+                    "m1",
+                    "1509949696",
+                    Arrival.State.ARRIVED,
+                    "DELIVRD",
+                    2,
+                    2,
+                    null,
+                    null,
+                    null),
+                new Receipt(
+                    "test",
+                    "m2",
+                    "1509949697",
+                    Arrival.State.ARRIVED,
+                    "DELIVRD",
+                    1,
+                    2,
+                    null,
+                    null,
+                    null),
+                new Receipt(
+                    "test",
+                    "m2",
+                    "1509949698",
+                    Arrival.State.ARRIVED,
+                    "DELIVRD",
+                    2,
+                    2,
+                    null,
+                    null,
+                    null));
       }
       assertThat(lines.lines())
           .containsExactly(

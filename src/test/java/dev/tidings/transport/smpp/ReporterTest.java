@@ -39,7 +39,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ReporterTest {
   private static final Message SMS = Message.to("+12025550100").text("Code 4711").build();
   private static final Receipt DELIVERED =
-      new Receipt("test", "msg_1", "id-1", true, "DELIVRD", 1, 1);
+      new Receipt(
+          "test", "msg_1", "id-1", Arrival.State.ARRIVED, "DELIVRD", 1, 1, null, null, null);
 
   @AutoClose private final Smsc smsc = new Smsc();
 
@@ -94,10 +95,11 @@ class ReporterTest {
     }
     assertThat(reports.receipts())
         .containsExactly(
-            new Receipt("test", "msg_1", "id-2", false, "UNDELIV", 2, 3),
+            new Receipt(
+                "test", "msg_1", "id-2", Arrival.State.FAILED, "UNDELIV", 2, 3, null, null, null),
             new Receipt(
                 "test", null, "other", Arrival.State.UNKNOWN, "ENROUTE", 0, 0, null, null, null),
-            new Receipt("test", null, "", false, "UNKNOWN", 0, 0));
+            new Receipt("test", null, "", Arrival.State.FAILED, "UNKNOWN", 0, 0, null, null, null));
   }
 
   @Test

@@ -295,7 +295,7 @@ class SmppTransportTest {
 
   private static int cost(TransportRig rig, Progress progress) {
     return rig.transport()
-        .cost(new Delivery("msg_1", THREE_PARTS, 1, null, progress, Map.of(), null));
+        .cost(new Delivery("msg_1", THREE_PARTS, 1, null, progress, Map.of(), null, "msg_1"));
   }
 
   private List<Integer> headerBytes(int index) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportContext;
+import dev.tidings.transport.common.UnstoredReports;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,7 +24,15 @@ class SmtpSettingsTest extends SmtpFixture {
     Map<String, String> given = server.settings("Port", port, "Security", security);
     Settings settings = Settings.parse("", new SmtpTransportFactory().settings(), given);
     TransportContext context =
-        new TransportContext("test", settings, Duration.ofSeconds(1), Thread::new, event -> {});
+        new TransportContext(
+            "test",
+            settings,
+            Duration.ofSeconds(1),
+            Thread::new,
+            event -> {},
+            new UnstoredReports("test", event -> {}),
+            null,
+            any -> true);
 
     assertThat(new ConfiguredServer(context).current().session().getProperty("mail.smtp." + mode))
         .isEqualTo("true");

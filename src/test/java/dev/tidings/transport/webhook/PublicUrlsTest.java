@@ -8,6 +8,7 @@ import dev.tidings.Message;
 import dev.tidings.spi.Endpoint;
 import dev.tidings.spi.Endpoints;
 import dev.tidings.spi.Outcome;
+import dev.tidings.spi.TransportContext;
 import dev.tidings.transport.common.HostLookup;
 import dev.tidings.transport.common.TestAuthority;
 import dev.tidings.transport.common.TransportRig;
@@ -150,7 +151,18 @@ class PublicUrlsTest {
     return new TransportRig(
         TransportRig.opening(
             new WebhookTransportFactory(),
-            context -> new WebhookTransport(context.with(endpoints), lookup)),
+            it ->
+                new WebhookTransport(
+                    new TransportContext(
+                        it.notifier(),
+                        it.settings(),
+                        it.sendTimeout(),
+                        it.threads(),
+                        it.events(),
+                        it.reports(),
+                        endpoints,
+                        it.onlyTo()),
+                    lookup)),
         settings);
   }
 }

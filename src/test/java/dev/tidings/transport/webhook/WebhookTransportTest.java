@@ -143,7 +143,8 @@ class WebhookTransportTest {
     Message stored = Message.to(receiver.url() + "/MARKER").build();
 
     Outcome outcome =
-        rig.transport().send(new Delivery("1", stored, 1, null, Progress.NONE, Map.of(), null));
+        rig.transport()
+            .send(new Delivery("1", stored, 1, null, Progress.NONE, Map.of(), null, "1"));
 
     assertThat(outcome).isInstanceOf(Outcome.Permanent.class);
     assertThat(outcome.toString()).contains("AllowedUrls").doesNotContain("MARKER");

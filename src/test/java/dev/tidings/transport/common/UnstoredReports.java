@@ -1,7 +1,8 @@
-package dev.tidings.spi;
+package dev.tidings.transport.common;
 
 import dev.tidings.Arrival;
 import dev.tidings.NotifierEvent;
+import dev.tidings.spi.ProviderReports;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reports with no store behind them, for a transport's own tests. Each is raised at once. */
-final class UnstoredReports implements ProviderReports {
+public final class UnstoredReports implements ProviderReports {
   private final Map<String, Submission> submissions = new ConcurrentHashMap<>();
   private final String notifier;
   private String checkpoint = "";
@@ -21,7 +22,7 @@ final class UnstoredReports implements ProviderReports {
 
   private record Submission(@Nullable String id, int part, int parts) {}
 
-  UnstoredReports(String notifier, Consumer<NotifierEvent> events) {
+  public UnstoredReports(String notifier, Consumer<NotifierEvent> events) {
     this.notifier = notifier;
     this.events = events;
   }
