@@ -5,7 +5,9 @@ import dev.tidings.text.Spelling;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 
 /** The digests by which rows are found without the text that they stand for. */
 public final class Digests {
@@ -19,6 +21,14 @@ public final class Digests {
   /** Of a recipient, however it is typed. */
   public static String ofAddress(String address) {
     return brief("to\0" + Addresses.normalise(address));
+  }
+
+  /** Those that a recipient may be stored under. Format 2 took a URL just as it was typed. */
+  static Stream<String> ofStoredAddress(String address) {
+    String typed = Normalizer.normalize(Spelling.trim(address), Normalizer.Form.NFKC);
+    return typed.contains("://")
+        ? Stream.of(ofAddress(address), brief("to\0" + typed))
+        : Stream.of(ofAddress(address));
   }
 
   /** Of an endpoint's key or host. Keys that differ at all are those of different clients. */

@@ -121,7 +121,8 @@ public sealed interface Selector {
   /** The messages to any of the addresses that have these digests. */
   record ByAddress(Set<String> digests) implements Selector {
     public static ByAddress of(Set<String> spellings) {
-      return new ByAddress(spellings.stream().map(Digests::ofAddress).collect(Collectors.toSet()));
+      return new ByAddress(
+          spellings.stream().flatMap(Digests::ofStoredAddress).collect(Collectors.toSet()));
     }
 
     /** Of what may be an endpoint's key, which has no other spelling, or an address. */

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +77,15 @@ class MessageLifecycleTest {
             new Event.TurnCame(true)));
     events.addAll(Collections.nCopies(3, Event.Simple.COMMITTED));
     return events;
+  }
+
+  @Test
+  void anErasureFindsAUrlAsFormatTwoStoredIt() {
+    String typed = "https://Shop.example.org";
+    String stored = Digests.ofLabel("to", typed);
+
+    assertThat(Digests.ofAddress(typed)).isNotEqualTo(stored);
+    assertThat(Selector.ByAddress.of(Set.of(typed)).digests())
+        .contains(stored, Digests.ofAddress(typed));
   }
 }
