@@ -55,6 +55,11 @@ CREATE TABLE tidings_history (
 );
 CREATE INDEX tidings_history_list ON tidings_history (queue, state, id);
 
+-- Where most rows have one queue or state, statistics would have the planner look for a rare one
+-- by reading the whole table in the order of its primary key.
+ALTER TABLE tidings_queue ALTER queue SET STATISTICS 0;
+ALTER TABLE tidings_history ALTER queue SET STATISTICS 0, ALTER state SET STATISTICS 0;
+
 -- The search index: each term of each entry, and the providers' ids of waiting messages.
 CREATE TABLE tidings_term (
   term BIGINT NOT NULL,

@@ -2,6 +2,8 @@ package dev.tidings.store;
 
 import dev.tidings.Priority;
 import dev.tidings.engine.lifecycle.AttemptLog;
+import dev.tidings.engine.lifecycle.MessageRecord;
+import dev.tidings.engine.lifecycle.Phase;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -57,5 +59,20 @@ public final class Insides {
   /** The id whose counter is one more than this one's. */
   public static String following(String id) {
     return Ids.following(id);
+  }
+
+  /** How many rows PostgreSQL reads to find a notifier's expired entries. */
+  public static long rowsReadForExpired(MessageStore storage, String notifier) {
+    String sql =
+        "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'tidings_history'";
+    return storage
+        .storage()
+        .write(
+            unit -> {
+              long before = unit.session.number(sql).orElseThrow();
+              unit.history().ids(notifier, Phase.EXPIRED, IdRange.ALL, 10);
+              unit.history().oldest(notifier, MessageRecord.NEVER, 10);
+              return unit.session.number(sql).orElseThrow() - before;
+            });
   }
 }
