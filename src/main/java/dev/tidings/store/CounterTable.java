@@ -126,7 +126,8 @@ record CounterTable(Session session, String app, Ids ids) {
   private void delete(List<Addend> rows) {
     session
         .dialect()
-        .deletePairs(session, TABLE, "name", rows, it -> new Object[] {it.name(), it.id()});
+        .deleteKeys(
+            session, TABLE, List.of("name", "id"), rows, it -> new Object[] {it.name(), it.id()});
   }
 
   private void insert(String name, long amount, long lapsesAt) {

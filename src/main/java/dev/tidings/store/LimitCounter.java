@@ -42,8 +42,6 @@ final class LimitCounter {
           + " lapses_at = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.lapses_at END";
   private static final String SLOTS =
       "SELECT recipient, millis, slot, lapses_at FROM tidings_limit WHERE ";
-  private static final String ONE =
-      " FROM tidings_limit WHERE recipient = ? AND millis = ? AND slot = ?";
 
   private final List<Slot> taken = new ArrayList<>();
   private final UnitOfWork unit;
@@ -168,7 +166,9 @@ final class LimitCounter {
     if (!unit.storage.isShared()) {
       return session.update(upsert, values) > 0;
     }
-    String read = "SELECT owner" + ONE + session.dialect().suffix(Locking.WAIT);
+    String read =
+        "SELECT owner FROM tidings_limit WHERE recipient = ? AND millis = ? AND slot = ?"
+            + session.dialect().suffix(Locking.WAIT);
     Supplier<Boolean> write =
         () -> {
           session.update(upsert, values);
@@ -200,9 +200,11 @@ final class LimitCounter {
         values);
   }
 
-  /** By whole keys, since a range would lock its neighbours on InnoDB. */
   private void delete(List<Slot> slots) {
-    session.updateEach("DELETE" + ONE, slots, Slot::key);
+    session
+        .dialect()
+        .deleteKeys(
+            session, "tidings_limit", List.of("recipient", "millis", "slot"), slots, Slot::key);
   }
 
   private long keyOf(String notifier, String recipient) {

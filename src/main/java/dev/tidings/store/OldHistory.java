@@ -211,7 +211,9 @@ final class OldHistory {
             LOOKUPS_A_STEP,
             Locking.NONE,
             it -> new Object[] {it.getString(1), it.getString(2)});
-    session.dialect().deletePairs(session, LOOKUPS, "digest", rows, Function.identity());
+    session
+        .dialect()
+        .deleteKeys(session, LOOKUPS, List.of("digest", "id"), rows, Function.identity());
     if (!rows.isEmpty()) {
       session.onCommit(() -> lookupsFrom = (String) rows.get(rows.size() - 1)[0]);
     }

@@ -21,7 +21,9 @@ record TermTable(Session session) {
   }
 
   void delete(List<Posting> postings) {
-    session.dialect().deletePairs(session, TABLE, "term", postings, TermTable::values);
+    session
+        .dialect()
+        .deleteKeys(session, TABLE, List.of("term", "id"), postings, TermTable::values);
   }
 
   void replace(String id, List<String> before, List<String> after) {

@@ -125,11 +125,11 @@ public interface Dialect {
     session.updateIds("DELETE FROM " + table + " WHERE " + Session.IDS, ids);
   }
 
-  /** Deletes rows whose primary key is {@code column} and {@code id}, by the values of both. */
-  default <T> void deletePairs(
-      Session session, String table, String column, List<T> rows, Function<T, Object[]> values) {
+  /** Deletes rows by the values of the columns of their primary key. */
+  default <T> void deleteKeys(
+      Session session, String table, List<String> key, List<T> rows, Function<T, Object[]> values) {
     session.updateEach(
-        "DELETE FROM " + table + " WHERE " + column + " = ? AND id = ?", rows, values);
+        "DELETE FROM " + table + " WHERE " + String.join(" = ? AND ", key) + " = ?", rows, values);
   }
 
   /** An insert that makes these assignments instead, if the columns of {@code key} are taken. */

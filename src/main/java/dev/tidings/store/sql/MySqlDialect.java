@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -13,8 +14,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** MariaDB and MySQL. On InnoDB a scan would also wait for rows that are not yet committed. */
 public final class MySqlDialect implements Dialect {
@@ -156,15 +160,32 @@ public final class MySqlDialect implements Dialect {
     return taken;
   }
 
-  /** No hint keeps its DELETE from scanning a small table for a list of ids, but a join does. */
   @Override
   public void deleteIds(Session session, String table, List<String> ids) {
-    String id = "SELECT CONVERT(? USING ascii) COLLATE ascii_bin AS id";
-    for (List<String> part : Session.parts(ids, 100)) {
+    deleteKeys(session, table, List.of("id"), ids, id -> new Object[] {id});
+  }
+
+  /** No hint keeps its DELETE from scanning a small table for a list of keys, but a join does. */
+  @Override
+  public <T> void deleteKeys(
+      Session session, String table, List<String> key, List<T> rows, Function<T, Object[]> values) {
+    for (List<Object[]> part : Session.parts(rows.stream().map(values).toList(), 100)) {
+      StringJoiner row = new StringJoiner(", ", "SELECT ", "");
+      for (int i = 0; i < key.size(); i++) {
+        String value =
+            part.get(0)[i] instanceof String ? "CONVERT(? USING ascii) COLLATE ascii_bin" : "?";
+        row.add(value + " AS " + key.get(i));
+      }
       session.defer(
-          "DELETE %s FROM (%s) gone STRAIGHT_JOIN %s ON %1$s.id = gone.id"
-              .formatted(table, id + (" UNION ALL " + id).repeat(part.size() - 1), keyed(table)),
-          part.toArray());
+          "DELETE %s FROM (%s) gone STRAIGHT_JOIN %s ON %s"
+              .formatted(
+                  table,
+                  String.join(" UNION ALL ", Collections.nCopies(part.size(), row.toString())),
+                  keyed(table),
+                  key.stream()
+                      .map(it -> table + "." + it + " = gone." + it)
+                      .collect(Collectors.joining(" AND "))),
+          part.stream().flatMap(Stream::of).toArray());
     }
   }
 

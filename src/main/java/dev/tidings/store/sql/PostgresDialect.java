@@ -15,6 +15,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** PostgreSQL. */
@@ -169,16 +170,19 @@ public final class PostgresDialect implements Dialect {
 
   /** One statement in place of one for each row. */
   @Override
-  public <T> void deletePairs(
-      Session session, String table, String column, List<T> rows, Function<T, Object[]> values) {
+  public <T> void deleteKeys(
+      Session session, String table, List<String> key, List<T> rows, Function<T, Object[]> values) {
     if (!rows.isEmpty()) {
-      List<Object[]> pairs = rows.stream().map(values).toList();
-      String type = TYPES.get(pairs.get(0)[0].getClass());
+      List<Object[]> all = rows.stream().map(values).toList();
       session.defer(
-          "DELETE FROM %s WHERE (%s, id) IN (SELECT unnest(?::%s[]), unnest(?::text[]))"
-              .formatted(table, column, type),
-          array(pairs, 0),
-          array(pairs, 1));
+          "DELETE FROM %s WHERE (%s) IN (SELECT %s)"
+              .formatted(
+                  table,
+                  String.join(", ", key),
+                  Stream.of(all.get(0))
+                      .map(PostgresDialect::unnest)
+                      .collect(Collectors.joining(", "))),
+          IntStream.range(0, key.size()).mapToObj(column -> array(all, column)).toArray());
     }
   }
 
@@ -192,11 +196,14 @@ public final class PostgresDialect implements Dialect {
   private static Command byArrays(Insert insert, List<Object[]> rows) {
     List<Integer> bound = new ArrayList<>();
     Object[] first = rows.get(0);
-    String terms =
-        insert.terms(rows, bound, it -> "unnest(?::" + TYPES.get(first[it].getClass()) + "[])");
+    String terms = insert.terms(rows, bound, it -> unnest(first[it]));
     return new Command(
         "INSERT" + insert.target() + " SELECT " + terms,
         bound.stream().map(it -> array(rows, it)).toArray());
+  }
+
+  private static String unnest(Object sample) {
+    return "unnest(?::" + TYPES.get(sample.getClass()) + "[])";
   }
 
   private static Object[] array(List<Object[]> rows, int column) {
