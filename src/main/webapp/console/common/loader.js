@@ -23,6 +23,8 @@ export class Loader {
   #note;
   #epoch;
   #restUntil = 0;
+  #version;
+  #loadedAt = 0;
   #turn = 0;
   #busy = false;
 
@@ -56,6 +58,7 @@ export class Loader {
     this.#busy = false;
     if (outcome.status === "fulfilled") {
       const now = performance.now();
+      this.#loadedAt = now;
       this.#restUntil = now + Math.min(LONGEST_REST_MILLIS, REST_FACTOR * (now - start));
       this.#clearFailure();
       show(outcome.value);
@@ -66,9 +69,15 @@ export class Loader {
     }
   }
 
-  /** Loads, unless a load is under way or the server has earned a rest. */
-  refresh(fetch, show) {
-    if (!this.#busy && (this.#epoch !== epoch || performance.now() >= this.#restUntil)) {
+  /**
+   * Loads, unless a load is under way or the server has earned a rest.
+   * @param {string} [version] what a costly answer depends on; while it is the same, the rest is the longest
+   */
+  refresh(fetch, show, version) {
+    const isCurrent = version !== undefined && version === this.#version && this.#restUntil > 0;
+    const due = isCurrent ? this.#loadedAt + LONGEST_REST_MILLIS : this.#restUntil;
+    if (!this.#busy && (this.#epoch !== epoch || performance.now() >= due)) {
+      this.#version = version;
       this.load(fetch, show);
     }
   }

@@ -77,8 +77,10 @@ export function openCauses() {
 
 export function showCauses(notifier) {
   shown = notifier;
-  const { name, deadLetters } = notifier;
-  loader.refresh(() => read(["notifiers", name, "dead-letters", "causes"]), (answer) => showGroups(answer, deadLetters));
+  const { name, deadLetters, totals } = notifier;
+  // The server reads every letter for this. A replayed one that dies again changes only the total.
+  loader.refresh(() => read(["notifiers", name, "dead-letters", "causes"]), (answer) => showGroups(answer, deadLetters),
+    `${deadLetters} ${totals.dead}`);
 }
 
 byId("replay-all").addEventListener("click", reporting(async () => {
