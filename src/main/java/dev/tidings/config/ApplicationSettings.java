@@ -20,12 +20,8 @@ import java.util.stream.Stream;
 /** The checked {@code tidings.*} settings. */
 public final class ApplicationSettings {
   private static final String PREFIX = "tidings.";
-  private static final int MAX_NAME = 64;
   private static final int KEY_BYTES = 32;
   private static final int MIN_TOKEN = 16;
-
-  /** Safe as a folder's name and in an {@code ObjectName}. */
-  private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0," + (MAX_NAME - 1) + "}");
 
   private static final Pattern ARCHIVE = Pattern.compile("(?i)\\.[wej]ar$");
 
@@ -33,11 +29,7 @@ public final class ApplicationSettings {
   private static final Pattern VERSION =
       Pattern.compile("(?i)(?:[-_]v?\\d+(?:\\.\\d|-SNAPSHOT)|:|##).*$");
 
-  private static final Setting<String> APP_NAME =
-      Setting.of(
-          "AppName",
-          "up to " + MAX_NAME + " letters, digits, dots, hyphens and underscores",
-          ApplicationSettings::checkedName);
+  private static final Setting<String> APP_NAME = name("AppName");
   private static final Setting<Path> DATA_DIR = folder("DataDir").orElse("tidings-data");
   private static final Setting<Path> TEMPLATE_DIR = folder("TemplateDir");
   private static final Setting<Locale> TEMPLATE_LOCALE =
@@ -67,11 +59,7 @@ public final class ApplicationSettings {
           "a name of up to 63 letters, digits and underscores that SQL takes without quotes",
           "[A-Za-z_]\\w{0,62}");
   private static final Setting<String> COMMIT_DATA_SOURCE = Setting.text("CommitDataSource");
-  private static final Setting<String> ENVIRONMENT =
-      Setting.of(
-          "Environment",
-          "up to " + MAX_NAME + " letters, digits, dots, hyphens and underscores",
-          text -> checkedName(text).toLowerCase(Locale.ROOT));
+  private static final Setting<String> ENVIRONMENT = name("Environment");
   private static final Setting<String> PUBLIC_URL =
       Setting.of(
           "PublicUrl",
@@ -153,7 +141,8 @@ public final class ApplicationSettings {
 
   /** In lower case; empty if it is not set, or is {@code none}. */
   public String environment() {
-    return settings.find(ENVIRONMENT).filter(name -> !name.equals("none")).orElse("");
+    String name = settings.find(ENVIRONMENT).orElse("").toLowerCase(Locale.ROOT);
+    return name.equals("none") ? "" : name;
   }
 
   /** Empty if all may be sent to. */
@@ -206,6 +195,12 @@ public final class ApplicationSettings {
     return SETTINGS.stream().anyMatch(setting -> Spelling.isSlipOf(variable, setting.name()));
   }
 
+  /** Safe as a folder's name and in an {@code ObjectName}. */
+  private static Setting<String> name(String name) {
+    String allowed = "up to 64 letters, digits, dots, hyphens and underscores";
+    return TextSetting.matching(name, allowed, "\\w[\\w.-]{0,63}");
+  }
+
   private static Setting<String> token(String name) {
     String allowed = "at least " + MIN_TOKEN + " characters; make one with 'openssl rand -hex 32'";
     return TextSetting.matching(name, allowed, "(?s).{" + MIN_TOKEN + ",}").secret();
@@ -223,13 +218,6 @@ public final class ApplicationSettings {
       throw new IllegalArgumentException();
     }
     return url.origin() + url.path().replaceFirst("/+$", "");
-  }
-
-  private static String checkedName(String text) {
-    if (!NAME.matcher(text).matches()) {
-      throw new IllegalArgumentException();
-    }
-    return text;
   }
 
   /** Takes either alphabet of Base64, and a list that is written with quotes or brackets. */

@@ -5,16 +5,13 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
-/** The property expressions of MicroProfile Config, in which only <code>${</code> is special. */
-final class Expressions {
+/**
+ * The property expressions of MicroProfile Config, in which only <code>${</code> is special.
+ *
+ * @param texts gives the unexpanded text of each property
+ */
+record Expressions(Function<String, Optional<String>> texts) {
   private static final int MAX_DEPTH = 32;
-
-  private final Function<String, Optional<String>> texts;
-
-  /** Takes the unexpanded text of each property. */
-  Expressions(Function<String, Optional<String>> texts) {
-    this.texts = texts;
-  }
 
   /**
    * Replaces each {@code ${name}} and {@code ${name:default}}.

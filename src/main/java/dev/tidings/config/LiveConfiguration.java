@@ -8,30 +8,17 @@ import java.util.stream.Stream;
 import org.eclipse.microprofile.config.Config;
 
 /** The configuration of a running application, which may have changed since its start. */
-public final class LiveConfiguration {
-  private final Config config;
-  private final TransportCatalog catalog;
-
-  public LiveConfiguration(Config config, TransportCatalog catalog) {
-    this.config = config;
-    this.catalog = catalog;
-  }
+public record LiveConfiguration(Config config, TransportCatalog catalog) {
 
   /** Reads the listed keys, once for all notifiers. */
   public Reading read() {
-    return new Reading(ConfigReader.read(config), catalog);
+    return new Reading();
   }
 
   /** The keys at one moment. Not thread-safe. */
-  public static final class Reading {
+  public final class Reading {
     private final Map<String, List<Property>> unlistedDefaults = new HashMap<>();
-    private final ConfigKeys keys;
-    private final TransportCatalog catalog;
-
-    private Reading(ConfigKeys keys, TransportCatalog catalog) {
-      this.keys = keys;
-      this.catalog = catalog;
-    }
+    private final ConfigKeys keys = ConfigReader.read(config);
 
     /**
      * A value that equals that of an earlier reading unless a listed key has changed, or one of

@@ -8,6 +8,7 @@ import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.spi.TransportFactory;
+import dev.tidings.transport.common.TextSetting;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -42,13 +42,11 @@ public record NotifierConfig(
   public static final String WHERE_IN_AN_EAR =
       ". In an EAR, microprofile-config.properties must be in the EJB JAR: Tidings cannot see into a WAR";
 
-  private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9-]{0,63}");
-
   public static final Setting<String> NOTIFIER_NAME =
-      Setting.of(
+      TextSetting.matching(
           "Name",
           "up to 64 lower-case letters, digits and hyphens, and not 'defaults'",
-          NotifierConfig::checkedName);
+          "(?!defaults$)[a-z0-9][a-z0-9-]{0,63}");
   public static final Setting<String> TRANSPORT = Setting.text("Transport").required();
   public static final Setting<String> STORE =
       Setting.of("Store", "embedded, memory or a DataSource's JNDI name", NotifierConfig::storeName)
@@ -148,13 +146,6 @@ public record NotifierConfig(
             + NotifierKeys.prefix(name)
             + setting.name()
             + (setting.isSecret() ? " in the configuration" : " in the configuration, and restart");
-  }
-
-  private static String checkedName(String text) {
-    if (!NAME.matcher(text).matches() || text.equals(NotifierKeys.DEFAULTS)) {
-      throw new IllegalArgumentException();
-    }
-    return text;
   }
 
   /** A likely slip, and one that may hold a password. */

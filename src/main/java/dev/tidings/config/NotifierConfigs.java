@@ -1,5 +1,8 @@
 package dev.tidings.config;
 
+import static dev.tidings.config.NotifierConfig.TRANSPORT;
+import static dev.tidings.config.NotifierKeys.DEFAULTS;
+
 import dev.tidings.engine.store.Retention;
 import dev.tidings.spi.InvalidSettingException;
 import dev.tidings.spi.Setting;
@@ -11,7 +14,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -38,7 +40,7 @@ public final class NotifierConfigs {
   public List<NotifierConfig> configured() {
     NamedKeys keys = keys(List.of());
     Problems problems = new Problems();
-    Section defaults = keys.section(NotifierKeys.DEFAULTS);
+    Section defaults = keys.section(DEFAULTS);
     problems.addAll(defaults.unknown(known));
     for (Setting<?> setting : NotifierConfig.COMMON) {
       problems.check(
@@ -48,11 +50,11 @@ public final class NotifierConfigs {
                   .ifPresent(text -> setting.parse(defaults.label(setting.name()), text)));
     }
     List<NotifierConfig> definitions = new ArrayList<>();
-    for (String name : keys.names().stream().filter(it -> !isDefaults(it)).toList()) {
+    for (String name : keys.names().stream().filter(it -> !it.equals(DEFAULTS)).toList()) {
       problems.check(
           () ->
               keys.section(name)
-                  .text(NotifierConfig.TRANSPORT)
+                  .text(TRANSPORT)
                   .ifPresent(it -> definitions.add(define(keys, name, it, Map.of(), false))));
     }
     problems.throwIfAny();
@@ -62,7 +64,7 @@ public final class NotifierConfigs {
 
   /** What {@code notifier.defaults} keeps. Call it after {@link #configured}, which checks that. */
   public Retention defaultRetention() {
-    Section defaults = keys(List.of()).section(NotifierKeys.DEFAULTS);
+    Section defaults = keys(List.of()).section(DEFAULTS);
     return Retention.parse(defaults.texts(Retention.SETTINGS, new Problems()));
   }
 
@@ -76,8 +78,8 @@ public final class NotifierConfigs {
     NamedKeys keys = keys(List.of(name));
     String transport =
         typed(name, given)
-            .text(NotifierConfig.TRANSPORT)
-            .or(() -> keys.section(NotifierKeys.DEFAULTS).text(NotifierConfig.TRANSPORT))
+            .text(TRANSPORT)
+            .or(() -> keys.section(DEFAULTS).text(TRANSPORT))
             .orElseThrow(
                 () ->
                     new InvalidSettingException(
@@ -98,7 +100,7 @@ public final class NotifierConfigs {
 
   /** The {@code notifier.*} keys that none of these notifiers uses. */
   public List<String> strays(Collection<String> notifiers) {
-    return keys(notifiers).strays(name -> isDefaults(name) || notifiers.contains(name));
+    return keys(notifiers).strays(name -> name.equals(DEFAULTS) || notifiers.contains(name));
   }
 
   /**
@@ -125,20 +127,15 @@ public final class NotifierConfigs {
   }
 
   private NamedKeys keys(Collection<String> added) {
-    List<String> inUse = Stream.concat(Stream.of(NotifierKeys.DEFAULTS), added.stream()).toList();
-    return new NamedKeys(
-        NotifierKeys.ROOT, configured, known, List.of(NotifierConfig.TRANSPORT), inUse);
-  }
-
-  private static boolean isDefaults(String name) {
-    return name.equals(NotifierKeys.DEFAULTS);
+    List<String> inUse = Stream.concat(Stream.of(DEFAULTS), added.stream()).toList();
+    return new NamedKeys(NotifierKeys.ROOT, configured, known, List.of(TRANSPORT), inUse);
   }
 
   private NotifierConfig define(
       NamedKeys keys, String name, String chosen, Map<String, String> given, boolean added) {
     Section own = keys.section(name);
     NotifierConfig.NOTIFIER_NAME.parse("The name in " + Spelling.oneLine(own.prefix(), 100), name);
-    String transport = catalog.choose(own.prefix() + NotifierConfig.TRANSPORT.name(), chosen);
+    String transport = catalog.choose(own.prefix() + TRANSPORT.name(), chosen);
     TransportFactory factory = catalog.factory(transport);
     List<Setting<?>> declared = NotifierConfig.withCommon(factory.settings());
 
@@ -149,14 +146,14 @@ public final class NotifierConfigs {
         declared.stream()
             .filter(setting -> !owned.containsKey(setting.name()) && !(added && setting.isSecret()))
             .toList();
-    Section defaults = keys.section(NotifierKeys.DEFAULTS);
+    Section defaults = keys.section(DEFAULTS);
     Map<String, String> byDefault = defaults.texts(usable(defaults, inherited), problems);
     Map<String, String> typed = allowed(typed(name, given), declared, owned, problems);
     byDefault.keySet().removeAll(typed.keySet());
     Map<String, String> texts = new LinkedHashMap<>(byDefault);
     texts.putAll(typed);
     texts.putAll(owned);
-    texts.put(NotifierConfig.TRANSPORT.name(), transport);
+    texts.put(TRANSPORT.name(), transport);
     UnaryOperator<String> label = it -> (byDefault.containsKey(it) ? defaults : own).label(it);
     Settings settings =
         problems.orThrow(() -> Settings.parse(own.prefix(), declared, texts, label, !offline));
@@ -180,13 +177,11 @@ public final class NotifierConfigs {
     Map<String, String> texts = typed.texts(declared, problems);
     for (Setting<?> setting : declared) {
       String key = typed.prefix() + setting.name();
-      Optional<String> text = Optional.ofNullable(texts.get(setting.name()));
-      if (text.isPresent() && NotifierConfig.comesOnlyFromConfiguration(setting)) {
+      String text = texts.get(setting.name());
+      if (text != null && NotifierConfig.comesOnlyFromConfiguration(setting)) {
         problems.add(
-            "%s cannot be given at run time; put %s in the configuration"
-                .formatted(setting.name(), key));
-      } else if (text.filter(it -> !it.equals(owned.getOrDefault(setting.name(), it)))
-          .isPresent()) {
+            setting.name() + " cannot be given at run time; put " + key + " in the configuration");
+      } else if (text != null && !text.equals(owned.getOrDefault(setting.name(), text))) {
         problems.add(key + " has another value in the configuration; leave it out here");
       }
     }

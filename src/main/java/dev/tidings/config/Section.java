@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The keys under one prefix, such as {@code notifier.mail.}, in whatever spellings they came. It
@@ -20,6 +21,19 @@ import java.util.Set;
 final class Section {
   /** Room for a bundle of certificates. */
   private static final int MAX_VALUE = 1 << 20;
+
+  private static final String GARBLED =
+      "has characters that were read in the wrong encoding; in a properties file write each"
+          + " non-ASCII one as \\uXXXX (\\u00fc for a u with two dots), and for the environment or a"
+          + " system property start the server with LANG=C.UTF-8";
+
+  private static final Pattern NEVER_MEANT = Pattern.compile("[\\uFFFD\\x80-\\x9F]");
+
+  /** UTF-8, byte by byte, of the scripts in use: such as U+00C3 U+00BC for a u with two dots. */
+  private static final Pattern UTF_8_BYTES =
+      Pattern.compile("[\\xC2-\\xC8\\xCE-\\xDB][\\xA0-\\xBF]|[\\xE0-\\xEF][\\xA0-\\xBF]{2}");
+
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
 
   private final String prefix;
   private final ConfigKeys keys;
@@ -72,8 +86,8 @@ final class Section {
     } else if (first.value().length() > MAX_VALUE) {
       throw new InvalidSettingException(
           label(setting.name()) + " is longer than " + MAX_VALUE + " characters");
-    } else if (GarbledText.isGarbled(first.value())) {
-      throw new InvalidSettingException(label(setting.name()) + " " + GarbledText.ADVICE);
+    } else if (isGarbled(first.value())) {
+      throw new InvalidSettingException(label(setting.name()) + " " + GARBLED);
     }
     String text = Spelling.trim(first.value());
     for (Entry entry : spellings) {
@@ -138,5 +152,15 @@ final class Section {
       keys.unlisted(prefix, name).forEach(property -> add(name, property));
     }
     return entries.getOrDefault(Spelling.fold(name), List.of());
+  }
+
+  /**
+   * Whether a server has read it in the wrong character set: Payara reads a properties file as
+   * Latin-1, and Java reads the environment as ASCII under {@code LANG=POSIX}.
+   */
+  private static boolean isGarbled(String value) {
+    String rest = UTF_8_BYTES.matcher(value).replaceAll("");
+    return NEVER_MEANT.matcher(value).find()
+        || (!rest.equals(value) && !NOT_ASCII.matcher(rest).find());
   }
 }

@@ -2,6 +2,7 @@ package dev.tidings.engine.advice;
 
 import dev.tidings.engine.log.NotifierLog;
 import dev.tidings.engine.stats.Reading;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe. Readings are taken in under a lock; the results are read without one.
  */
 public final class Adviser {
+  private static final int WARNING_SECONDS = 60;
+  private static final long CALM_NANOS = 60_000_000_000L;
+
   private final NotifierLog log;
   private final ReadingHistory history = new ReadingHistory();
   private final CeilingWatch ceilings = new CeilingWatch();
-  private final FillingWatch filling = new FillingWatch();
   private volatile @Nullable Load load;
   private volatile Advice advice = Diagnosis.HEALTHY;
   private volatile double receiverMillis;
+  private boolean inEpisode;
+  private long troubleNanos;
 
   public Adviser(String notifier) {
     log = new NotifierLog(notifier);
@@ -59,18 +64,37 @@ public final class Adviser {
     double capacity = millis > 0 ? reading.tuning().threadCount() * 1000 / millis : 0;
     Load summary =
         new Load(
-            reading.tuning(),
-            reading.paused(),
-            reading.fault(),
+            reading,
             history.last(3).handlersIdle(),
             Arrivals.of(history, capacity),
             ReceiverState.of(history, millis),
             Backlog.of(history),
-            Losses.of(history),
-            Reach.of(history),
+            new Losses(history.lastMinute()),
             ceilings.update(history));
     load = summary;
     advice = Diagnosis.of(summary);
-    return filling.shouldWarn(history, summary, advice.cause());
+    return beginsToFill(summary.backlog(), reading);
+  }
+
+  /** True before the queue is full, and once in an episode. */
+  private boolean beginsToFill(Backlog backlog, Reading now) {
+    int limit = now.tuning().maxQueueSize();
+    boolean refusing = history.step(0).refused() > 0;
+    boolean nearlyFull = backlog.size() >= Math.max(2, Backlog.NEARLY_FULL * limit);
+    // An episode has one warning, so an early one waits until there is a cause to name.
+    boolean soonFull =
+        advice.cause().explainsBacklog()
+            && backlog.size() >= Math.max(2, limit / 4)
+            && IntStream.range(0, 3).allMatch(ago -> history.step(ago).growth() > 0)
+            && limit - backlog.size() < backlog.growth() * WARNING_SECONDS;
+    if (!refusing && !nearlyFull && !soonFull) {
+      inEpisode &= now.nanos() - troubleNanos < CALM_NANOS;
+      return false;
+    }
+    boolean begins = !inEpisode;
+    inEpisode = true;
+    troubleNanos = now.nanos();
+    // Once messages are refused it is too late for a warning, and the overflow is logged instead.
+    return begins && !refusing;
   }
 }

@@ -3,6 +3,7 @@ package dev.tidings.engine.advice;
 import static dev.tidings.engine.advice.Figures.say;
 import static dev.tidings.engine.tuning.Tuning.ADVISED_THREADS;
 
+import dev.tidings.engine.advice.CeilingWatch.Ceiling;
 import dev.tidings.engine.stats.Reading;
 import dev.tidings.engine.tuning.Tuning;
 import java.util.EnumSet;
@@ -43,6 +44,13 @@ public final class AutoTuner {
   private int calmNeeded = SHORTEST_CALM_SECONDS;
   private int calmSeconds;
   private int threadsInCalm;
+
+  /**
+   * The handlers that {@code AutoTune} wants in force on this node.
+   *
+   * @param reason a clause for the log, with no full stop
+   */
+  public record Adjustment(int threadCount, String reason) {}
 
   /**
    * The change to make now, if any. Call it once a second.

@@ -46,7 +46,7 @@ record Backlog(
     Span recent = history.last(STEPS);
     return new Backlog(
         size,
-        recent.perSecond(size - recent.from().queueSize()),
+        recent.perSecond(recent.growth()),
         strained || history.all().refused() > 0,
         strained,
         (double) peak + since.refused(),

@@ -21,6 +21,15 @@ final class CeilingWatch {
   private @Nullable Ceiling ceiling;
   private long foundNanos;
 
+  /**
+   * The most that a receiver has been seen to take, however hard it is pushed.
+   *
+   * @param threads the handlers that reach it
+   * @param millis the receiver's time for one message when it is not pushed
+   * @param rate messages a second
+   */
+  record Ceiling(int threads, double millis, double rate) {}
+
   /** Takes in the latest reading, and returns the ceiling if one is known. */
   @Nullable Ceiling update(ReadingHistory history) {
     long now = history.latest().nanos();

@@ -3,6 +3,7 @@ package dev.tidings.engine.advice;
 import static dev.tidings.engine.advice.Figures.say;
 import static dev.tidings.engine.tuning.Tuning.ADVISED_THREADS;
 
+import dev.tidings.engine.advice.CeilingWatch.Ceiling;
 import dev.tidings.engine.stats.Failure;
 import dev.tidings.engine.stats.RefusalStreak;
 import dev.tidings.engine.tuning.Rate;
@@ -48,28 +49,23 @@ final class Diagnosis {
             .or(diagnosis::shortOfRoom)
             .or(diagnosis::failing)
             .orElse(HEALTHY);
-    for (Advice trouble : load.reach().troubles()) {
-      advice = both(advice, trouble);
+    Map<Cause, String> warnings = load.losses().warnings();
+    if (advice.cause() == Cause.DEAD_LETTERS_FULL) {
+      warnings.remove(Cause.DEAD_LETTERS_FILLING);
     }
-    return diagnosis.withLimitWarning(advice);
+    for (Map.Entry<Cause, String> warning : warnings.entrySet()) {
+      advice = both(advice, warning.getKey(), warning.getValue());
+    }
+    return advice;
   }
 
   /** A trouble that no setting cures neither hides another, nor is hidden by it. */
-  private static Advice both(Advice first, Advice trouble) {
+  private static Advice both(Advice first, Cause trouble, String text) {
     if (first.cause() == Cause.HEALTHY) {
-      return trouble;
+      return new Advice(trouble, text, Map.of());
     }
-    Cause cause = first.cause() == Cause.MESSAGES_DYING ? trouble.cause() : first.cause();
-    return new Advice(cause, first.text() + " " + trouble.text(), first.settings());
-  }
-
-  /** Dead letters pile up while something else is wrong, so that must not hide the warning. */
-  private Advice withLimitWarning(Advice advice) {
-    if (!load.losses().isFilling() || advice.cause() == Cause.DEAD_LETTERS_FULL) {
-      return advice;
-    }
-    return both(
-        advice, new Advice(Cause.DEAD_LETTERS_FILLING, load.losses().limitText(), Map.of()));
+    Cause cause = first.cause() == Cause.MESSAGES_DYING ? trouble : first.cause();
+    return new Advice(cause, first.text() + " " + text, first.settings());
   }
 
   /**
@@ -85,11 +81,9 @@ final class Diagnosis {
   }
 
   private Optional<Advice> refusing() {
-    if (load.fault() != null) {
-      return advise(
-          Cause.FAULT,
-          "The notifier cannot work, and no setting helps (" + load.fault() + ").",
-          Map.of());
+    if (load.now().fault() != null) {
+      String text = "The notifier cannot work, and no setting helps (" + load.now().fault() + ").";
+      return advise(Cause.FAULT, text, Map.of());
     }
     return load.losses().isFull()
         ? advise(Cause.DEAD_LETTERS_FULL, load.losses().limitText(), Map.of())
@@ -97,11 +91,11 @@ final class Diagnosis {
   }
 
   private Optional<Advice> stopped() {
-    if (load.paused()) {
+    if (load.now().paused()) {
       String text = "The notifier is paused, with %s of %s slots in use. Resume it.";
       return advise(Cause.PAUSED, say(text, backlog.size(), tuning.maxQueueSize()), Map.of());
     }
-    if (load.reach().receivers().many()) {
+    if (load.now().receivers().many()) {
       return Optional.empty();
     }
     if (receiver.failing()) {
@@ -121,13 +115,13 @@ final class Diagnosis {
         " The cause is probably the account or a setting, not the messages. Pause the notifier,"
             + " mend that, and replay what has died.";
     return sameWords()
-        .filter(any -> load.reach().receivers().failing().isEmpty())
+        .filter(any -> load.now().receivers().failing().isEmpty())
         .flatMap(words -> advise(Cause.SAME_REFUSAL, words + text, Map.of()));
   }
 
   private Optional<String> sameWords() {
     String text = "At least %s different messages in a row were refused in the same words: \"%s\".";
-    return Optional.ofNullable(receiver.sameRefusal())
+    return Optional.ofNullable(load.now().sameRefusal())
         .map(words -> text.formatted(RefusalStreak.MANY, words));
   }
 
@@ -227,7 +221,7 @@ final class Diagnosis {
 
   /** A few failures are no outage yet, but under a light load they may be all that has happened. */
   private Optional<Advice> failing() {
-    Failure failure = load.reach().receivers().failure();
+    Failure failure = load.now().receivers().failure();
     if (failure != null && !failure.refused()) {
       return advise(Cause.ATTEMPTS_FAILING, failure.text(), Map.of());
     }

@@ -7,6 +7,7 @@ import dev.tidings.engine.stats.Receivers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The last minute's readings. It is the advice's only memory of a burst, which is why that advice
@@ -117,10 +118,6 @@ final class ReadingHistory {
   }
 
   int peakSize(int steps) {
-    int peak = 0;
-    for (int ago = 0; ago <= steps; ago++) {
-      peak = Math.max(peak, reading(ago).queueSize());
-    }
-    return peak;
+    return IntStream.rangeClosed(0, steps).map(ago -> reading(ago).queueSize()).max().orElse(0);
   }
 }

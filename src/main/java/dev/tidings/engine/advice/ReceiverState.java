@@ -1,6 +1,6 @@
 package dev.tidings.engine.advice;
 
-import org.jspecify.annotations.Nullable;
+import dev.tidings.engine.stats.Count;
 
 /**
  * How the receiver has behaved in the last few seconds.
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param failing whether it fails nearly every attempt, or its circuit breaker is open
  * @param silentSeconds for how long handlers have been calling it with no answer
  * @param throttling whether it, or {@code RateLimit}, has made messages wait in the last minute
- * @param sameRefusal the words in which many different messages in a row have failed, if any
  */
 record ReceiverState(
     double millis,
@@ -19,8 +18,7 @@ record ReceiverState(
     double failureShare,
     boolean failing,
     double silentSeconds,
-    boolean throttling,
-    @Nullable String sameRefusal) {
+    boolean throttling) {
 
   /** A smaller part of the attempts than this is bad luck, not a habit of the receiver. */
   static final double NOTABLE_SHARE = 0.05;
@@ -42,7 +40,7 @@ record ReceiverState(
     Span sinceAnswer = history.last(unanswered);
     Span lastFew = history.last(2);
     boolean failing =
-        sinceAnswer.outages() > 0
+        sinceAnswer.change(Count.OUTAGES) > 0
             || sinceAnswer.faults() >= (silent >= PATIENCE_SECONDS ? 1 : 3)
             || lastFew.faults() >= Math.max(8, 0.8 * lastFew.attempts());
     Span longer = history.last(2 * RECENT);
@@ -52,8 +50,7 @@ record ReceiverState(
         longer.attempts() == 0 ? 0 : 1 - (double) longer.answered() / longer.attempts(),
         failing,
         silent,
-        throttles(recent) || throttles(history.all()),
-        history.latest().sameRefusal());
+        throttles(recent) || throttles(history.all()));
   }
 
   /** A {@code Retry-After} delays one message, but a single deferral can hold back all. */

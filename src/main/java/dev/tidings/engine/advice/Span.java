@@ -23,12 +23,9 @@ record Span(Reading from, Reading to) {
     return change(Count.REJECTED);
   }
 
-  long died() {
-    return change(Count.DEAD);
-  }
-
-  long expired() {
-    return change(Count.EXPIRED);
+  /** By how many messages the queue has grown. */
+  int growth() {
+    return to.queueSize() - from.queueSize();
   }
 
   long attempts() {
@@ -51,10 +48,6 @@ record Span(Reading from, Reading to) {
 
   long throttled() {
     return change(Count.THROTTLED);
-  }
-
-  long outages() {
-    return change(Count.OUTAGES);
   }
 
   double perSecond(long count) {

@@ -4,6 +4,7 @@ import dev.tidings.text.Spelling;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -74,11 +75,8 @@ public record RetrySchedule(List<Duration> waits) {
 
   /** A wait that a receiver asked for, brought within what is honoured. */
   private static long cappedMillis(Duration requested) {
-    if (requested.isNegative()) {
-      return 0;
-    }
-    boolean tooLong = requested.compareTo(MAX_REQUESTED_WAIT) > 0;
-    return (tooLong ? MAX_REQUESTED_WAIT : requested).toMillis();
+    Duration capped = Collections.min(List.of(requested, MAX_REQUESTED_WAIT));
+    return capped.isNegative() ? 0 : capped.toMillis();
   }
 
   @Override

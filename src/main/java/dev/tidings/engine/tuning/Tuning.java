@@ -101,16 +101,7 @@ public record Tuning(
   }
 
   Tuning withHandlers(int threadCount) {
-    return new Tuning(
-        maxQueueSize,
-        timerInterval,
-        messageWindow,
-        threadCount,
-        delayedSend,
-        rateLimit,
-        autoTune,
-        recipientLimit,
-        dailyLimit);
+    return with(Map.of(THREAD_COUNT.name(), Integer.toString(threadCount)));
   }
 
   /** One of the {@link #texts()}. */

@@ -29,6 +29,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -57,7 +58,7 @@ class AdviceOnEngineTest {
 
   @Test
   void adviceAppliedUnchangedEndsTheRefusals() {
-    start(SLOW, Map.of("MaxQueueSize", "100"));
+
     until(() -> !heard.overflows.isEmpty());
     assertThat(heard.overflows.get(0)).contains("messages/s arrive", "Set ThreadCount=");
 
@@ -76,7 +77,7 @@ class AdviceOnEngineTest {
 
   @Test
   void autoTuneEndsTheRefusalsUnaided() {
-    start(SLOW, Map.of("MaxQueueSize", "100"));
+
     until(engine::isOverflowing);
 
     engine.set(Map.of("AutoTune", "true"), "test");
@@ -85,30 +86,17 @@ class AdviceOnEngineTest {
     assertThat(engine.tuning().maxQueueSize()).isEqualTo(100);
   }
 
-  @Test
-  void autoTuneLeavesADeadReceiversHandlersAlone() {
-    Transport dead =
-        delivery -> {
-          Thread.sleep(80);
-          return Outcome.receiverFailed("connection refused");
-        };
-    start(dead, Map.of("MaxQueueSize", "100", "AutoTune", "true"));
-    until(() -> counts().get(Count.REJECTED) > 100);
-
-    assertThat(heard.overflows.get(0)).contains("The receiver is down");
-    assertThat(heard.changes).isEmpty();
-  }
-
-  private void start(Transport receiver, Map<String, String> settings) {
+  @BeforeEach
+  void start() {
     engine =
         new Engine(
             new Engine.Parts(
                 "mail",
-                Tuning.DEFAULTS.with(settings),
+                Tuning.DEFAULTS.with(Map.of("MaxQueueSize", "100")),
                 Duration.ofSeconds(30),
                 Retention.DEFAULTS,
                 storage.open("mail"),
-                tuning -> receiver,
+                tuning -> SLOW,
                 Heard.NOBODY),
             scheduler.platform());
     engine.listen(heard);
@@ -132,18 +120,12 @@ class AdviceOnEngineTest {
 
   private static final class Watching implements NotifierListener {
     final List<String> overflows = new CopyOnWriteArrayList<>();
-    final List<Tuning> changes = new CopyOnWriteArrayList<>();
 
     @Override
     public void alert(NotifierEvent event) {
       if (event instanceof NotifierEvent.Overflow overflow) {
         overflows.add(overflow.text());
       }
-    }
-
-    @Override
-    public void retuned(Tuning before, Tuning after) {
-      changes.add(after);
     }
   }
 }

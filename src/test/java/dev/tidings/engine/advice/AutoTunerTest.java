@@ -5,6 +5,7 @@ import static dev.tidings.engine.advice.SimulatedReceiver.taking;
 import static dev.tidings.engine.advice.SimulatedReceiver.withQuota;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidings.engine.advice.AutoTuner.Adjustment;
 import dev.tidings.engine.advice.SimulatedReceiver.Answer;
 import dev.tidings.engine.advice.SimulatedReceiver.Reply;
 import java.util.Random;

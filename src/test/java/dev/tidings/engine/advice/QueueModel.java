@@ -1,6 +1,7 @@
 package dev.tidings.engine.advice;
 
 import dev.tidings.Priority;
+import dev.tidings.engine.advice.AutoTuner.Adjustment;
 import dev.tidings.engine.advice.SimulatedReceiver.Answer;
 import dev.tidings.engine.advice.SimulatedReceiver.Reply;
 import dev.tidings.engine.stats.Count;
