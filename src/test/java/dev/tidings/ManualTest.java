@@ -104,7 +104,7 @@ class ManualTest {
   void openApiGivesEachRouteItsRole() throws IOException {
     String document = Files.readString(Path.of("src/main/webapp/META-INF/openapi.yaml"));
 
-    assertThat(Routes.all(null, null))
+    assertThat(Routes.ALL)
         .isNotEmpty()
         .allSatisfy(
             route -> {

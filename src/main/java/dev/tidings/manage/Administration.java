@@ -22,6 +22,16 @@ public final class Administration {
   private final NotifierRegistry registry;
 
   private final AuditTrail audit;
+  private final Trends trends = new Trends();
+
+  /**
+   * Where the application runs.
+   *
+   * @param name {@code tidings.Environment}
+   * @param foreign the other environments that its stores belong to
+   * @param onlyTo whether {@code tidings.OnlyTo} is set
+   */
+  public record Environment(@Nullable String name, List<String> foreign, boolean onlyTo) {}
 
   public Administration(NotifierRegistry registry) {
     this.registry = registry;
@@ -56,6 +66,17 @@ public final class Administration {
     return managed(registry.running(name));
   }
 
+  /** Call it every {@link Trends#STEP_MILLIS}. */
+  public void sampleTrends() {
+    trends.sample(
+        System.currentTimeMillis(), notifiers().stream().map(ManagedNotifier::view).toList());
+  }
+
+  /** Oldest first. */
+  public List<Trends.Sample> trend(String name) {
+    return trends.of(notifier(name).name());
+  }
+
   public ManagedHistory history() {
     return new ManagedHistory(registry, audit);
   }
@@ -85,30 +106,34 @@ public final class Administration {
   }
 
   /** This never waits for a store. */
-  public EnvironmentView environment() {
-    return new EnvironmentView(
-        registry.settings().environment(),
-        registry.foreignEnvironments(),
-        registry.settings().onlyTo().isPresent());
+  public Environment environment() {
+    String name = registry.settings().environment();
+    boolean onlyTo = registry.settings().onlyTo().isPresent();
+    return new Environment(name.isEmpty() ? null : name, registry.foreignEnvironments(), onlyTo);
   }
 
   /** Makes the stores this environment's, so that what they hold is sent. */
   public void adoptEnvironment(String actor) {
-    EnvironmentView before = environment();
+    String change =
+        "from "
+            + registry.foreignEnvironments()
+            + " to '"
+            + registry.settings().environment()
+            + "'";
     registry.runAsApplication(() -> registry.adoptEnvironment(actor));
-    audit.done(actor, "adopt", null, "from " + before.foreign() + " to '" + before.name() + "'");
+    audit.done(actor, "adopt", "", change);
   }
 
   /** Adds a notifier, which holds across restarts. Secrets and {@code Store} are refused. */
   public void add(String name, Map<String, String> settings, String actor) {
     registry.runAsApplication(() -> registry.add(name, settings, actor));
-    audit.done(actor, "add", name, null);
+    audit.done(actor, "add", name, "");
   }
 
   /** Removes a notifier that was added at run time, and holds no messages. */
   public void remove(String name, String actor) {
     registry.runAsApplication(() -> registry.remove(name, actor));
-    audit.done(actor, "remove", name, null);
+    audit.done(actor, "remove", name, "");
   }
 
   public ManagedNotifier managed(RunningNotifier notifier) {

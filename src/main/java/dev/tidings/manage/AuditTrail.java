@@ -2,6 +2,7 @@ package dev.tidings.manage;
 
 import dev.tidings.Cancellation;
 import dev.tidings.StoreUnavailableException;
+import dev.tidings.engine.store.AuditEntry;
 import dev.tidings.runtime.AuditLog;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.text.Spelling;
@@ -10,8 +11,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -33,30 +34,26 @@ final class AuditTrail {
   }
 
   /** Records a change that has been made. It stands whether or not a store takes the record. */
-  void done(String actor, String action, @Nullable String notifier, @Nullable String subject) {
+  void done(String actor, String action, String notifier, String subject) {
     try {
       store(actor, action, notifier, subject);
     } catch (StoreUnavailableException e) {
+      String details = subject.isEmpty() ? "-" : Spelling.oneLine(subject, 200);
       LOG.warning(
           "No store took the record of '%s' by %s, on %s: %s. %s"
               .formatted(
-                  action,
-                  actor,
-                  notifier,
-                  subject == null ? "-" : Spelling.oneLine(subject, 200),
-                  e.getMessage()));
+                  action, actor, notifier.isEmpty() ? "-" : notifier, details, e.getMessage()));
     }
   }
 
-  /** Records a cancellation, if it changed anything or came too late. */
-  void cancelled(String actor, String notifier, String subject, Cancellation result) {
+  /** Cancels as the application, and records that if it changed anything or came too late. */
+  Cancellation cancel(String actor, String notifier, String subject, Supplier<Cancellation> work) {
+    Cancellation result = registry.asApplication(work);
     if (!result.equals(Cancellation.NONE)) {
-      done(
-          actor,
-          "cancel",
-          notifier,
-          "%s: %s cancelled, %s too late".formatted(subject, result.cancelled(), result.tooLate()));
+      String counts = "%s cancelled, %s too late".formatted(result.cancelled(), result.tooLate());
+      done(actor, "cancel", notifier, subject + ": " + counts);
     }
+    return result;
   }
 
   /**
@@ -87,48 +84,28 @@ final class AuditTrail {
 
   /** A filter is held against a bounded number of records, so its page can be short. */
   AuditPage page(@Nullable String after, int limit, String filter) {
-    AuditLog.Page page =
-        registry.asApplication(
-            () -> registry.audit().page(after, filter.isEmpty() ? limit : AuditLog.MAX_PAGE));
+    int examined = filter.isEmpty() ? limit : AuditLog.MAX_PAGE;
+    AuditLog.Page page = registry.asApplication(() -> registry.audit().page(after, examined));
     List<String> words = List.of(filter.toLowerCase(Locale.ROOT).split(" +", -1));
     List<AuditPage.Action> found =
-        page.items().stream()
-            .filter(
-                it ->
-                    words.stream()
-                        .allMatch(
-                            String.join(" ", it.actor(), it.action(), it.notifier(), it.subject())
-                                    .toLowerCase(Locale.ROOT)
-                                ::contains))
-            .map(
-                it ->
-                    new AuditPage.Action(
-                        it.id(),
-                        it.at(),
-                        it.actor(),
-                        it.action(),
-                        orNull(it.notifier()),
-                        orNull(it.subject())))
-            .toList();
+        page.items().stream().filter(it -> holdsAll(it, words)).map(AuditTrail::shown).toList();
     return found.size() > limit
         ? new AuditPage(found.subList(0, limit), found.get(limit - 1).id())
         : new AuditPage(found, page.next());
   }
 
-  private void store(
-      String actor, String action, @Nullable String notifier, @Nullable String subject) {
-    registry.runAsApplication(
-        () ->
-            registry
-                .audit()
-                .record(
-                    actor,
-                    action,
-                    Objects.requireNonNullElse(notifier, ""),
-                    Objects.requireNonNullElse(subject, "")));
+  private void store(String actor, String action, String notifier, String subject) {
+    registry.runAsApplication(() -> registry.audit().record(actor, action, notifier, subject));
   }
 
-  private static @Nullable String orNull(String text) {
-    return text.isEmpty() ? null : text;
+  private static boolean holdsAll(AuditEntry it, List<String> words) {
+    String text = String.join(" ", it.actor(), it.action(), it.notifier(), it.subject());
+    return words.stream().allMatch(text.toLowerCase(Locale.ROOT)::contains);
+  }
+
+  private static AuditPage.Action shown(AuditEntry it) {
+    String notifier = it.notifier().isEmpty() ? null : it.notifier();
+    String subject = it.subject().isEmpty() ? null : it.subject();
+    return new AuditPage.Action(it.id(), it.at(), it.actor(), it.action(), notifier, subject);
   }
 }

@@ -11,28 +11,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The history, as {@link Administration} sees it. */
-public final class ManagedHistory {
-  private final NotifierRegistry registry;
-  private final AuditTrail audit;
+public record ManagedHistory(NotifierRegistry registry, AuditTrail audit) {
 
-  ManagedHistory(NotifierRegistry registry, AuditTrail audit) {
-    this.registry = registry;
-    this.audit = audit;
-  }
-
-  public History.Page search(HistoryQuery query) {
-    return registry.asApplication(() -> registry.history().search(query));
-  }
-
-  /** The entries that fit the query, and have this text as an address, person, matter or id. */
-  public History.Page searchAny(String text, HistoryQuery query) {
+  /**
+   * The entries that fit the query, and have the text, if any, as an address, person, matter or id.
+   */
+  public History.Page search(@Nullable String text, HistoryQuery query) {
     History history = registry.history();
+    if (text == null) {
+      return registry.asApplication(() -> history.search(query));
+    }
     String id = text.toLowerCase(Locale.ROOT);
     return registry.asApplication(
         () -> {
@@ -84,14 +79,15 @@ public final class ManagedHistory {
   /** The query is not recorded, since it may name someone who is later erased. */
   public History.Resent resend(HistoryQuery query, String actor) {
     History.Resent resent = registry.asApplication(() -> registry.history().resend(query));
-    audit.done(actor, "resend", query.notifier(), resent.messages() + " messages of a search");
+    String notifier = Objects.requireNonNullElse(query.notifier(), "");
+    audit.done(actor, "resend", notifier, resent.messages() + " messages of a search");
     return resent;
   }
 
   public boolean resend(String id, String actor) {
     boolean found = registry.asApplication(() -> registry.history().resend(id));
     if (found) {
-      audit.done(actor, "resend", null, id);
+      audit.done(actor, "resend", "", id);
     }
     return found;
   }
@@ -102,7 +98,7 @@ public final class ManagedHistory {
     audit.done(
         actor,
         "forget",
-        null,
+        "",
         "%s: %s messages, %s dead letters, %s entries, %s edited"
             .formatted(
                 who, erased.messages(), erased.deadLetters(), erased.entries(), erased.edited()));

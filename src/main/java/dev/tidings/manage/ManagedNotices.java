@@ -13,14 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The notices, as {@link Administration} sees them. */
-public final class ManagedNotices {
-  private final NotifierRegistry registry;
-  private final AuditTrail audit;
-
-  ManagedNotices(NotifierRegistry registry, AuditTrail audit) {
-    this.registry = registry;
-    this.audit = audit;
-  }
+public record ManagedNotices(NotifierRegistry registry, AuditTrail audit) {
 
   /** For a sender's own calls, which are traffic and not recorded. */
   public Notices sender() {
@@ -54,9 +47,7 @@ public final class ManagedNotices {
   }
 
   public Cancellation cancel(String id, String actor) {
-    Cancellation result = registry.asApplication(() -> registry.notices().cancel(id));
-    audit.cancelled(actor, "", "notice " + id, result);
-    return result;
+    return audit.cancel(actor, "", "notice " + id, () -> registry.notices().cancel(id));
   }
 
   /** Cancels one person's waiting steps. The person is not recorded, who may later be erased. */
@@ -64,22 +55,21 @@ public final class ManagedNotices {
     HistoryQuery steps =
         HistoryQuery.all().noticeId(id).person(person).limit(HistoryQuery.MAX_LIMIT);
     // A search gives the last step first, so none is left to go in a cancelled one's place.
-    Cancellation result =
-        registry.asApplication(
-            () ->
-                registry.history().search(steps).items().stream()
-                    .filter(step -> step.state().compareTo(MessageState.DELIVERED) < 0)
-                    .map(step -> registry.get(step.notifier()).cancel(step.id()))
-                    .reduce(Cancellation.NONE, Cancellation::plus));
-    audit.cancelled(actor, "", "notice " + id + " for one person", result);
-    return result;
+    return audit.cancel(
+        actor,
+        "",
+        "notice " + id + " for one person",
+        () ->
+            registry.history().search(steps).items().stream()
+                .filter(step -> step.state().compareTo(MessageState.DELIVERED) < 0)
+                .map(step -> registry.get(step.notifier()).cancel(step.id()))
+                .reduce(Cancellation.NONE, Cancellation::plus));
   }
 
   /** The matter is not recorded, since it may name someone who is later erased. */
   public Cancellation cancelAbout(String about, String actor) {
-    Cancellation result = registry.asApplication(() -> registry.notices().cancelAbout(about));
-    audit.cancelled(actor, "", "the notices of a matter", result);
-    return result;
+    return audit.cancel(
+        actor, "", "the notices of a matter", () -> registry.notices().cancelAbout(about));
   }
 
   private NoticeView change(String name, String action, String actor, Runnable change) {

@@ -7,7 +7,6 @@ import dev.tidings.Notifier;
 import dev.tidings.Priority;
 import dev.tidings.config.NotifierConfig;
 import dev.tidings.engine.Engine;
-import dev.tidings.engine.advice.Advice;
 import dev.tidings.engine.log.NotifierLog;
 import dev.tidings.engine.stats.Reading;
 import dev.tidings.runtime.NotifierRegistry;
@@ -16,7 +15,6 @@ import dev.tidings.text.Spelling;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -100,17 +98,14 @@ public final class ManagedNotifier {
         reading.busyHandlers(),
         reading.oldestMillis(),
         priorities(reading),
-        engine.receiverMillis(),
+        Math.round(engine.receiverMillis() * 1000) / 1000.0,
         engine.arrivalMillis(),
-        reading.receivers().failing().stream()
-            .limit(MAX_ENDPOINTS)
-            .map(it -> new NotifierView.Endpoint(it.name(), it.since(), it.cause(), it.backlog()))
-            .toList(),
+        reading.receivers().failing().stream().limit(MAX_ENDPOINTS).toList(),
         reading.deadLetters(),
         reading.maxDeadLetters(),
         Total.in(reading.counts()),
         engine.inherited(),
-        recommendation(engine.advice()));
+        engine.advice());
   }
 
   /** Changes live settings, all or none. Names and values are as a user types them. */
@@ -134,12 +129,12 @@ public final class ManagedNotifier {
    */
   public void pause(String actor) {
     registry.runAsApplication(() -> engine.pause(actor));
-    audit.done(actor, "pause", name(), null);
+    audit.done(actor, "pause", name(), "");
   }
 
   public void resume(String actor) {
     registry.runAsApplication(() -> engine.resume(actor));
-    audit.done(actor, "resume", name(), null);
+    audit.done(actor, "resume", name(), "");
   }
 
   /** Queues a short test message, and returns its id. A blank {@code to} means no recipient. */
@@ -159,13 +154,12 @@ public final class ManagedNotifier {
   }
 
   public Cancellation cancel(String id, String actor) {
-    return recorded(registry.asApplication(() -> running.sender().cancel(id)), id, actor);
+    return audit.cancel(actor, name(), id, () -> running.sender().cancel(id));
   }
 
   /** The matter is not recorded, since it may name someone who is later erased. */
   public Cancellation cancelAbout(String about, String actor) {
-    return recorded(
-        registry.asApplication(() -> running.sender().cancelAbout(about)), "a matter", actor);
+    return audit.cancel(actor, name(), "a matter", () -> running.sender().cancelAbout(about));
   }
 
   /** Its dead letters, with each change and each look at content recorded. */
@@ -224,11 +218,6 @@ public final class ManagedNotifier {
         SettingsText.changes(before, engine.chosen().texts(), (setting, value) -> value));
   }
 
-  private Cancellation recorded(Cancellation result, String subject, String actor) {
-    audit.cancelled(actor, name(), subject, result);
-    return result;
-  }
-
   private static Map<Priority, NotifierView.Waiting> priorities(Reading reading) {
     Map<Priority, NotifierView.Waiting> priorities = new EnumMap<>(Priority.class);
     for (Priority priority : Priority.values()) {
@@ -239,10 +228,5 @@ public final class ManagedNotifier {
               reading.oldestByPriority().getOrDefault(priority, 0L)));
     }
     return priorities;
-  }
-
-  private static NotifierView.Recommendation recommendation(Advice advice) {
-    String cause = advice.cause().name().toLowerCase(Locale.ROOT).replace('_', '-');
-    return new NotifierView.Recommendation(cause, advice.text(), advice.settings());
   }
 }

@@ -1,13 +1,15 @@
 package dev.tidings.manage;
 
 import dev.tidings.Priority;
-import java.time.Instant;
+import dev.tidings.engine.advice.Advice;
+import dev.tidings.engine.stats.FailingEndpoint;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A notifier's state at one moment. Nothing in it is secret.
+ * A notifier's state at one moment. Nothing in it is secret. Its components name the fields of the
+ * HTTP API.
  *
  * @param store {@code embedded}, {@code memory} or a JNDI name
  * @param added whether it was added at run time, and so can be removed
@@ -48,24 +50,13 @@ public record NotifierView(
     Map<Priority, Waiting> priorities,
     double receiverMillis,
     long arrivalMillis,
-    List<Endpoint> failingEndpoints,
+    List<FailingEndpoint> failingEndpoints,
     int deadLetters,
     int maxDeadLetters,
     Map<Total, Long> totals,
     long inherited,
-    Recommendation advice) {
-
-  /** An endpoint whose attempts fail on this node, and how many messages wait for it. */
-  public record Endpoint(String name, Instant since, String cause, int backlog) {}
+    Advice advice) {
 
   /** The messages of one priority, and how long the longest-due of them has been due. */
   public record Waiting(int queueSize, long oldestMillis) {}
-
-  /**
-   * The advice.
-   *
-   * @param cause a lower-case, hyphenated word for the diagnosis; {@code healthy} if all is well
-   * @param settings the changes that it advises, fit for {@link ManagedNotifier#set}; may be empty
-   */
-  public record Recommendation(String cause, String text, Map<String, Integer> settings) {}
 }

@@ -4,18 +4,12 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
-/** Settings on one line, in the form that JMX's {@code set} takes. */
+/** Settings as administrators type them, and as the audit log shows them. */
 public final class SettingsText {
   /** The most characters that an administrator can give as one value. */
   public static final int MAX_LENGTH = 65_536;
 
   private SettingsText() {}
-
-  public static String of(Map<String, ?> values) {
-    return values.entrySet().stream()
-        .map(entry -> entry.getKey() + "=" + entry.getValue())
-        .collect(Collectors.joining("; "));
-  }
 
   /** Each value that differs, with what it was. {@code shown} may mask a setting's value. */
   static String changes(

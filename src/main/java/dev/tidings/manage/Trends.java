@@ -18,7 +18,7 @@ public final class Trends {
 
   /** Some of a {@link NotifierView}, at a time in milliseconds since 1970. */
   public record Sample(
-      long atMillis,
+      long at,
       int queueSize,
       int maxQueueSize,
       long oldestMillis,
@@ -32,7 +32,7 @@ public final class Trends {
     for (NotifierView view : notifiers) {
       Deque<Sample> kept = samples.computeIfAbsent(view.name(), name -> new ArrayDeque<>());
       // The times must rise, also after the clock was set back.
-      kept.removeIf(old -> old.atMillis >= nowMillis || old.atMillis <= nowMillis - KEPT_MILLIS);
+      kept.removeIf(old -> old.at >= nowMillis || old.at <= nowMillis - KEPT_MILLIS);
       if (kept.size() == MAX_SAMPLES) {
         kept.removeFirst();
       }

@@ -1,5 +1,6 @@
 package dev.tidings.service;
 
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.function.Supplier;
 
 /** A refusal, whose text is fit to show to the caller. */
@@ -42,6 +43,16 @@ public final class Problem extends RuntimeException {
 
   public static Problem notFound(String detail) {
     return new Problem(Kind.NOT_FOUND, detail);
+  }
+
+  public static Problem noSuchPath() {
+    return notFound("There is no such path");
+  }
+
+  /** Also sets the header {@code Allow}. */
+  public static Problem wrongMethod(HttpServletResponse response, String allowed) {
+    response.setHeader("Allow", allowed);
+    return new Problem(Kind.WRONG_METHOD, "This path takes " + allowed);
   }
 
   /**

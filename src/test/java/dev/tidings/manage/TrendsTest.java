@@ -2,6 +2,8 @@ package dev.tidings.manage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidings.engine.advice.Advice;
+import dev.tidings.engine.advice.Cause;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -17,7 +19,7 @@ class TrendsTest {
       trends.sample(now, List.of(view("mail")));
     }
     assertThat(trends.of("mail")).hasSize(720);
-    assertThat(trends.of("mail").get(0).atMillis()).isEqualTo(HOUR + Trends.STEP_MILLIS);
+    assertThat(trends.of("mail").get(0).at()).isEqualTo(HOUR + Trends.STEP_MILLIS);
 
     for (int i = 1; i < 1000; i++) {
       trends.sample(2 * HOUR + i, List.of(view("mail")));
@@ -31,7 +33,7 @@ class TrendsTest {
     trends.sample(9000, List.of(view("mail"), view("sms")));
     trends.sample(5000, List.of(view("mail")));
 
-    assertThat(trends.of("mail")).map(Trends.Sample::atMillis).containsExactly(1000L, 5000L);
+    assertThat(trends.of("mail")).map(Trends.Sample::at).containsExactly(1000L, 5000L);
     assertThat(trends.of("sms")).isEmpty();
   }
 
@@ -62,6 +64,6 @@ class TrendsTest {
         10,
         Map.of(),
         0,
-        new NotifierView.Recommendation("healthy", "", Map.of()));
+        new Advice(Cause.HEALTHY, "", Map.of()));
   }
 }

@@ -46,8 +46,7 @@ class HttpApiIT {
   private static final String ANN =
       "{'id': 'c-7', 'addresses': {'box': 'ann@example.org', 'spare': ['phone', 'tablet']}, 'locale': 'de_DE'}";
 
-  /** The table is made without a call on either. */
-  static final List<dev.tidings.service.routes.Route> ROUTES = Routes.all(null, null);
+  static final List<dev.tidings.service.routes.Route> ROUTES = Routes.ALL;
 
   @TempDir static Path templates;
 

@@ -10,8 +10,7 @@ import dev.tidings.Person;
 import dev.tidings.engine.stats.Counts;
 import dev.tidings.servers.Jmx;
 import dev.tidings.servers.Server;
-import dev.tidings.service.output.Json;
-import dev.tidings.service.output.MessageJson;
+import dev.tidings.service.routes.Json;
 import dev.tidings.transport.common.DataJson;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
@@ -39,14 +38,13 @@ record HttpAccess(Server server, String token, CloseableHttpClient client, Jmx j
 
   @Override
   public String send(String notifier, Message message) {
-    return post("notifiers/" + notifier + "/messages", MessageJson.message(message))
-        .getString("id");
+    return post("notifiers/" + notifier + "/messages", message).getString("id");
   }
 
   @Override
   public List<String> sendAll(String notifier, List<Message> messages) {
-    List<Json> batch = messages.stream().map(MessageJson::message).toList();
-    return call("POST", "notifiers/" + notifier + "/messages", batch).asJsonArray().stream()
+
+    return call("POST", "notifiers/" + notifier + "/messages", messages).asJsonArray().stream()
         .map(it -> it.asJsonObject().getString("id"))
         .toList();
   }

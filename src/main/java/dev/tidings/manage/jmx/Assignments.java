@@ -1,6 +1,5 @@
 package dev.tidings.manage.jmx;
 
-import dev.tidings.manage.SettingsText;
 import dev.tidings.text.Spelling;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,7 +12,6 @@ import java.util.regex.Pattern;
  * value, since any could be a secret.
  */
 final class Assignments {
-  private static final int MAX_LENGTH = SettingsText.MAX_LENGTH;
   private static final Pattern NAME =
       Pattern.compile("[;,\\h\\v]*+([A-Za-z][\\w .-]{0,80}?)\\h*+=\\h*+");
   private static final Pattern NEXT =
@@ -32,9 +30,6 @@ final class Assignments {
    * @throws IllegalArgumentException if there is none, or the text has another form
    */
   static Map<String, String> parse(String typed) {
-    if (typed.length() > MAX_LENGTH) {
-      throw new IllegalArgumentException("The settings are over " + MAX_LENGTH + " characters");
-    }
     String text = withoutTrailingSeparators(typed);
     Map<String, String> values = new LinkedHashMap<>();
     Matcher name = NAME.matcher(text);
@@ -76,15 +71,12 @@ final class Assignments {
     return withoutTrailingSeparators(text.substring(after, end)).isEmpty();
   }
 
+  /** Space counts as a separator, since it is trimmed to nothing. */
   private static String withoutTrailingSeparators(String text) {
     int end = text.length();
-    while (end > 0 && isSeparator(text.substring(end - 1, end))) {
+    while (end > 0 && ";,".contains(Spelling.trim(text.substring(end - 1, end)))) {
       end--;
     }
     return text.substring(0, end);
-  }
-
-  private static boolean isSeparator(String character) {
-    return ";,".contains(Spelling.trim(character));
   }
 }

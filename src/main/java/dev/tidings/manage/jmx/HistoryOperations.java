@@ -1,8 +1,7 @@
 package dev.tidings.manage.jmx;
 
+import static dev.tidings.manage.jmx.OpenBean.PAGE;
 import static dev.tidings.manage.jmx.OpenBean.given;
-import static dev.tidings.manage.jmx.OpenBean.parameter;
-import static javax.management.MBeanOperationInfo.INFO;
 
 import dev.tidings.History;
 import dev.tidings.HistoryEntry;
@@ -10,83 +9,55 @@ import dev.tidings.HistoryQuery;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.manage.Administration;
 import dev.tidings.manage.AuditPage.Action;
-import dev.tidings.manage.ManagedHistory;
-import dev.tidings.manage.jmx.Table.Column;
 import java.util.List;
 import java.util.Objects;
-import javax.management.openmbean.OpenDataException;
 import org.jspecify.annotations.Nullable;
 
 /** What has become of messages, and what administrators have done, as JMX operations. */
 record HistoryOperations(Administration administration) {
 
-  void declareOn(OpenBean bean) throws OpenDataException {
-    Table<HistoryEntry> entries =
-        new Table<>(
-            "HistoryEntry",
-            "What has become of a message",
-            List.of(
-                Column.text("id", "The message's id", HistoryEntry::id),
-                Column.text(
-                    "notifier", "The notifier that has it, or had it last", HistoryEntry::notifier),
-                Column.text("to", "Its recipients, masked", HistoryEntry::to),
-                Column.text("person", "Whom it concerns", HistoryEntry::person),
-                Column.text("about", "Its matter", HistoryEntry::about),
-                Column.text("state", "Where it stands", HistoryEntry::state),
-                Column.text("waiting", "Why it waits, and until when", this::waiting),
-                Column.text("arrival", "What its receipts add up to", HistoryEntry::arrival),
-                Column.text("acceptedAt", "When it was accepted, in UTC", HistoryEntry::acceptedAt),
-                Column.text(
-                    "attempts",
-                    "The time and result of each attempt",
-                    it -> it.attempts().stream().map(HistoryOperations::attempt).toList()),
-                Column.text("providerId", "What the provider calls it", HistoryEntry::providerId),
-                Column.text(
-                    "receipts",
-                    "The provider's reports",
-                    it ->
-                        it.receipts().stream()
-                            .map(receipt -> receipt.at() + " " + receipt.status())
-                            .toList()),
-                Column.text("notice", "The notice that it is part of", HistoryEntry::notice),
-                Column.text(
-                    "reason", "Why a step of a notice sent nothing", HistoryEntry::reason)));
-    bean.operation(
-        "searchHistory",
-        entries.type(),
-        INFO,
-        "Finds up to " + OpenBean.PAGE + " messages, newest first",
-        it -> entries.of(search(given(it.get(0)), given(it.get(1)))),
-        parameter("text", "An address, a person, a matter or an id; empty for all"),
-        OpenBean.AFTER);
+  private static final Table<Action> ACTIONS =
+      new Table<Action>("AuditRecord", "A change, or a look at content")
+          .text("id", "The record's id", Action::id)
+          .text("at", "When, in UTC", Action::at)
+          .text("actor", "Who", Action::actor)
+          .text("action", "What", Action::action)
+          .text("notifier", "The notifier or notice", Action::notifier)
+          .text("subject", "The details", Action::subject);
 
-    Table<Action> actions =
-        new Table<>(
-            "AuditRecord",
-            "A change, or a look at content",
-            List.of(
-                Column.text("id", "The record's id", Action::id),
-                Column.text("at", "When, in UTC", Action::at),
-                Column.text("actor", "Who", Action::actor),
-                Column.text("action", "What", Action::action),
-                Column.text("notifier", "The notifier or notice", Action::notifier),
-                Column.text("subject", "The details", Action::subject)));
-    bean.operation(
-        "listAudit",
-        actions.type(),
-        INFO,
-        "Lists who has done what, " + OpenBean.PAGE + " at a time, newest first",
-        it -> actions.of(administration.audit(given(it.get(0)), OpenBean.PAGE, "").items()),
-        OpenBean.AFTER);
+  void declareOn(OpenBean bean) {
+    Table<HistoryEntry> entries =
+        new Table<HistoryEntry>("HistoryEntry", "What has become of a message")
+            .text("id", "The message's id", HistoryEntry::id)
+            .text("notifier", "The notifier that has it, or had it last", HistoryEntry::notifier)
+            .text("to", "Its recipients, masked", HistoryEntry::to)
+            .text("person", "Whom it concerns", HistoryEntry::person)
+            .text("about", "Its matter", HistoryEntry::about)
+            .text("state", "Where it stands", HistoryEntry::state)
+            .text("waiting", "Why it waits, and until when", this::waiting)
+            .text("arrival", "What its receipts add up to", HistoryEntry::arrival)
+            .text("acceptedAt", "When it was accepted, in UTC", HistoryEntry::acceptedAt)
+            .text("attempts", "The time and result of each attempt", HistoryOperations::attempts)
+            .text("providerId", "What the provider calls it", HistoryEntry::providerId)
+            .text("receipts", "The provider's reports", HistoryOperations::receipts)
+            .text("notice", "The notice that it is part of", HistoryEntry::notice)
+            .text("reason", "Why a step of a notice sent nothing", HistoryEntry::reason);
+    bean.query("searchHistory", "Finds up to " + PAGE + " messages, newest first")
+        .parameter("text", "An address, a person, a matter or an id; empty for all")
+        .paged()
+        .rows(entries, it -> search(given(it.get(0)), given(it.get(1))));
+    bean.query("listAudit", "Lists who has done what, " + PAGE + " at a time, newest first")
+        .paged()
+        .rows(ACTIONS, it -> administration.audit(given(it.get(0)), PAGE, "").items());
   }
 
   /** A table has no place for a cursor, so only the last page may be empty. */
   private List<HistoryEntry> search(@Nullable String text, @Nullable String after) {
-    ManagedHistory history = administration.history();
+
     History.Page page = new History.Page(List.of(), after);
     do {
-      HistoryQuery query = HistoryQuery.all().after(page.next()).limit(OpenBean.PAGE);
-      page = text == null ? history.search(query) : history.searchAny(text, query);
+      HistoryQuery query = HistoryQuery.all().after(page.next()).limit(PAGE);
+      page = administration.history().search(text, query);
       if (!page.unavailable().isEmpty()) {
         // A table has no place to say that it lacks rows.
         throw new StoreUnavailableException(
@@ -101,7 +72,13 @@ record HistoryOperations(Administration administration) {
     return it == null ? null : it.reason() + (it.until() == null ? "" : " until " + it.until());
   }
 
-  private static String attempt(HistoryEntry.Attempt attempt) {
-    return attempt.at() + " " + Objects.requireNonNullElse(attempt.cause(), "delivered");
+  private static List<String> attempts(HistoryEntry entry) {
+    return entry.attempts().stream()
+        .map(it -> it.at() + " " + Objects.requireNonNullElse(it.cause(), "delivered"))
+        .toList();
+  }
+
+  private static List<String> receipts(HistoryEntry entry) {
+    return entry.receipts().stream().map(it -> it.at() + " " + it.status()).toList();
   }
 }

@@ -1,8 +1,6 @@
 package dev.tidings.manage.jmx;
 
-import dev.tidings.NotifierEvent;
 import dev.tidings.engine.event.NotifierListener;
-import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.manage.Administration;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.runtime.RunningNotifier;
@@ -51,9 +49,10 @@ public final class JmxView implements Watcher {
         "dev.tidings:type=Notifier,app=" + administration.appName() + ",name=" + notifier.name();
     try {
       ObjectName name = new ObjectName(text);
-      NotifierBean bean = new NotifierBean(name, administration.managed(notifier));
+      NotifierBean bean =
+          new NotifierBean(name, administration.managed(notifier), () -> unregister(name));
       server.registerMBean(bean, name);
-      return new Registration(name, bean);
+      return bean;
     } catch (JMException e) {
       throw new IllegalStateException(text + " cannot be registered: " + e, e);
     }
@@ -71,36 +70,6 @@ public final class JmxView implements Watcher {
       server.unregisterMBean(name);
     } catch (JMException e) {
       LOG.log(Level.WARNING, name + " could not be unregistered", e);
-    }
-  }
-
-  private final class Registration implements NotifierListener {
-    private final ObjectName name;
-    private final NotifierBean bean;
-
-    Registration(ObjectName name, NotifierBean bean) {
-      this.name = name;
-      this.bean = bean;
-    }
-
-    @Override
-    public void alert(NotifierEvent event) {
-      bean.announce(event);
-    }
-
-    @Override
-    public void limited(String text) {
-      bean.announceLimit(text);
-    }
-
-    @Override
-    public void retuned(Tuning before, Tuning after) {
-      bean.announce(before, after);
-    }
-
-    @Override
-    public void close() {
-      unregister(name);
     }
   }
 }

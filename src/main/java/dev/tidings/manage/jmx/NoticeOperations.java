@@ -1,9 +1,7 @@
 package dev.tidings.manage.jmx;
 
+import static dev.tidings.manage.jmx.JmxUser.actor;
 import static dev.tidings.manage.jmx.OpenBean.given;
-import static dev.tidings.manage.jmx.OpenBean.parameter;
-import static javax.management.MBeanOperationInfo.ACTION_INFO;
-import static javax.management.MBeanOperationInfo.INFO;
 import static javax.management.openmbean.SimpleType.INTEGER;
 
 import dev.tidings.Cancellation;
@@ -13,8 +11,6 @@ import dev.tidings.Person;
 import dev.tidings.Telling;
 import dev.tidings.manage.ManagedNotices;
 import dev.tidings.manage.NoticeView;
-import dev.tidings.manage.SettingsText;
-import dev.tidings.manage.jmx.Table.Column;
 import dev.tidings.text.LocaleText;
 import dev.tidings.text.Spelling;
 import dev.tidings.text.TimeText;
@@ -22,104 +18,61 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import javax.management.openmbean.OpenDataException;
 import org.jspecify.annotations.Nullable;
 
 /** An application's notices as JMX operations. */
 record NoticeOperations(ManagedNotices notices) {
 
-  private record Numbered(int number, Notices.Step step) {}
+  static final Table<Cancellation> CANCELLATIONS =
+      new Table<Cancellation>("Cancellation", "What a cancel did")
+          .column("cancelled", INTEGER, "How many will never be sent", Cancellation::cancelled)
+          .column("tooLate", INTEGER, "How many were being sent, or had ended", it -> it.tooLate());
+  private static final Table<NoticeView> NOTICES =
+      new Table<NoticeView>("Notice", "An event that people are told of")
+          .text("name", "Its name", NoticeView::name)
+          .text("settings", "Its settings in force", it -> it.masked().settings())
+          .text("configured", "What resetNotice goes back to", it -> it.masked().configured());
+  private static final Table<Numbered> STEPS =
+      new Table<Numbered>("NoticeStep", "A message that a person would get")
+          .column("number", INTEGER, "Its place in the route", Numbered::number)
+          .text("notifier", "What sends it", it -> it.step.notifier())
+          .text("to", "The address", it -> it.step.to())
+          .text("at", "When it goes, in UTC", it -> it.step.at())
+          .text(
+              "onlyIfUndelivered",
+              "The notifiers that must fail first",
+              it -> it.step.onlyIfUndelivered())
+          .text("skipped", "Why it sends nothing", it -> it.step.skipped())
+          .text("subject", "Its subject", it -> it.message().map(Message::subject).orElse(null))
+          .text("text", "Its text", it -> it.message().map(Message::text).orElse(null));
 
-  void declareOn(OpenBean bean) throws OpenDataException {
-    Table<NoticeView> table =
-        new Table<>(
-            "Notice",
-            "An event that people are told of",
-            List.of(
-                Column.text("name", "Its name", NoticeView::name),
-                Column.text(
-                    "settings",
-                    "Its settings in force",
-                    it -> SettingsText.of(it.masked().settings())),
-                Column.text(
-                    "configured",
-                    "What resetNotice goes back to",
-                    it -> SettingsText.of(it.masked().configured()))));
-    bean.attribute(
-        "Notices",
-        table.type(),
-        "The notices, with their routes",
-        () -> table.of(notices.all()),
-        null);
-    var name = parameter("name", "The notice's name");
-    bean.command(
-        "setNotice",
-        "Changes a notice's settings, all or none. They hold across restarts until reset",
-        it -> notices.set(Spelling.trim(it.get(0)), Assignments.parse(it.get(1)), JmxUser.actor()),
-        name,
-        parameter("settings", "For example: Route=push else sms; Priority=urgent"));
-    bean.command(
-        "resetNotice",
-        "Goes back to a notice's configured settings",
-        it -> notices.reset(Spelling.trim(it.get(0)), JmxUser.actor()),
-        name);
-    Table<Cancellation> cancelled = cancellations();
-    bean.operation(
-        "cancelNotice",
-        cancelled.rowType(),
-        ACTION_INFO,
-        "Cancels a notice's unsent messages",
-        it -> cancelled.row(notices.cancel(Spelling.trim(it.get(0)), JmxUser.actor())),
-        parameter("id", "What tell returned"));
-
-    Table<Numbered> steps =
-        new Table<>(
-            "NoticeStep",
-            "A message that a person would get",
-            List.of(
-                new Column<>("number", INTEGER, "Its place in the route", Numbered::number),
-                Column.text("notifier", "What sends it", it -> it.step.notifier()),
-                Column.text("to", "The address", it -> it.step.to()),
-                Column.text("at", "When it goes, in UTC", it -> it.step.at()),
-                Column.text(
-                    "onlyIfUndelivered",
-                    "The notifiers that must fail first",
-                    it -> it.step.onlyIfUndelivered()),
-                Column.text("skipped", "Why it sends nothing", it -> it.step.skipped()),
-                Column.text(
-                    "subject",
-                    "Its subject",
-                    it ->
-                        Optional.ofNullable(it.step.message()).map(Message::subject).orElse(null)),
-                Column.text(
-                    "text",
-                    "Its text",
-                    it -> Optional.ofNullable(it.step.message()).map(Message::text).orElse(null))));
-    bean.operation(
-        "previewNotice",
-        steps.type(),
-        INFO,
-        "Shows what a person would get, and when. It sends nothing",
-        it -> steps.of(preview(Spelling.trim(it.get(0)), it.get(1), given(it.get(2)))),
-        name,
-        parameter(
-            "person",
-            "For example: sms=+12025550100; locale=de; zone=Europe/Berlin; quiet=22:00-08:00; muted=mail"),
-        parameter("data", "Empty, or for example: payee=Acme; amount=12.50"));
+  private record Numbered(int number, Notices.Step step) {
+    Optional<Message> message() {
+      return Optional.ofNullable(step.message());
+    }
   }
 
-  static Table<Cancellation> cancellations() throws OpenDataException {
-    return new Table<>(
-        "Cancellation",
-        "What a cancel did",
-        List.of(
-            new Column<>(
-                "cancelled", INTEGER, "How many will never be sent", Cancellation::cancelled),
-            new Column<>(
-                "tooLate",
-                INTEGER,
-                "How many were being sent, or had ended",
-                Cancellation::tooLate)));
+  void declareOn(OpenBean bean) {
+    bean.table("Notices", "The notices, with their routes", NOTICES, notices::all);
+    bean.action(
+            "setNotice",
+            "Changes a notice's settings, all or none. They hold across restarts until reset")
+        .parameter("name", "The notice's name")
+        .parameter("settings", "For example: Route=push else sms; Priority=urgent")
+        .runs(it -> notices.set(it.get(0), Assignments.parse(it.get(1)), actor()));
+    bean.action("resetNotice", "Goes back to a notice's configured settings")
+        .parameter("name", "The notice's name")
+        .runs(it -> notices.reset(it.get(0), actor()));
+    bean.action("cancelNotice", "Cancels a notice's unsent messages")
+        .parameter("id", "What tell returned")
+        .row(CANCELLATIONS, it -> notices.cancel(it.get(0), actor()));
+    bean.query("previewNotice", "Shows what a person would get, and when. It sends nothing")
+        .parameter("name", "The notice's name")
+        .parameter(
+            "person",
+            "For example: sms=+12025550100; locale=de; zone=Europe/Berlin; quiet=22:00-08:00; muted=mail")
+        .parameter("data", "Empty, or for example: payee=Acme; amount=12.50")
+        .rows(STEPS, it -> preview(it.get(0), it.get(1), given(it.get(2))));
   }
 
   private List<Numbered> preview(String name, String person, @Nullable String data) {

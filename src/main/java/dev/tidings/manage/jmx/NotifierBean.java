@@ -1,24 +1,22 @@
 package dev.tidings.manage.jmx;
 
-import static javax.management.MBeanOperationInfo.ACTION_INFO;
+import static dev.tidings.manage.jmx.JmxUser.actor;
 import static javax.management.openmbean.SimpleType.BOOLEAN;
 import static javax.management.openmbean.SimpleType.DOUBLE;
 import static javax.management.openmbean.SimpleType.INTEGER;
 import static javax.management.openmbean.SimpleType.LONG;
 import static javax.management.openmbean.SimpleType.STRING;
 
-import dev.tidings.Cancellation;
 import dev.tidings.NotifierEvent;
 import dev.tidings.Priority;
+import dev.tidings.engine.event.NotifierListener;
+import dev.tidings.engine.stats.FailingEndpoint;
 import dev.tidings.engine.tuning.Tuning;
 import dev.tidings.manage.ManagedNotifier;
+import dev.tidings.manage.ManagedNotifier.FailedEvent;
 import dev.tidings.manage.NotifierView;
-import dev.tidings.manage.SettingsText;
 import dev.tidings.manage.Total;
 import dev.tidings.spi.Setting;
-import dev.tidings.text.Spelling;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,21 +25,36 @@ import javax.management.AttributeChangeNotification;
 import javax.management.MBeanNotificationInfo;
 import javax.management.Notification;
 import javax.management.ObjectName;
-import javax.management.openmbean.OpenDataException;
 import javax.management.openmbean.OpenType;
+import org.jspecify.annotations.Nullable;
 
 /** {@code dev.tidings:type=Notifier}: one notifier's settings, figures and notifications. */
-final class NotifierBean extends OpenBean {
+final class NotifierBean extends OpenBean implements NotifierListener {
   private static final String OVERFLOW = "tidings.queue.overflow";
   private static final String RECOVERED = "tidings.queue.recovered";
   private static final String LIMITED = "tidings.limit";
   private static final String DEAD = "tidings.message.dead";
+  private static final Table<FailingEndpoint> ENDPOINTS =
+      new Table<FailingEndpoint>("FailingEndpoint", "An endpoint whose attempts fail")
+          .text("name", "Its key, or its host", FailingEndpoint::name)
+          .text("since", "Its first failure, in UTC", FailingEndpoint::since)
+          .text("cause", "Why the last attempt failed", FailingEndpoint::cause)
+          .column("backlog", INTEGER, "The messages that wait for it", FailingEndpoint::backlog);
+  private static final Table<FailedEvent> EVENTS =
+      new Table<FailedEvent>("FailedEvent", "An event that an observer has thrown on")
+          .text("id", "The event's id", FailedEvent::id)
+          .text("at", "When it happened, in UTC", FailedEvent::at)
+          .text("kind", "Such as Delivered", FailedEvent::kind)
+          .text("messageId", "The message that it is about", FailedEvent::messageId)
+          .text("observers", "Those that have yet to take it", FailedEvent::observers)
+          .column("failures", INTEGER, "How often they have thrown", FailedEvent::failures);
 
   private final ObjectName name;
   private final ManagedNotifier notifier;
+  private final Runnable unregister;
   private final AtomicLong sequence = new AtomicLong();
 
-  NotifierBean(ObjectName name, ManagedNotifier notifier) throws OpenDataException {
+  NotifierBean(ObjectName name, ManagedNotifier notifier, Runnable unregister) {
     super(
         "A bounded queue of messages in front of one receiver",
         notification(OVERFLOW, "The queue is refusing messages; the user data is how many so far"),
@@ -56,18 +69,16 @@ final class NotifierBean extends OpenBean {
             "A live setting has changed"));
     this.name = name;
     this.notifier = notifier;
+    this.unregister = unregister;
     declareSettings();
     declareState();
-    declareTotals();
-    declareControls();
-    declarePriorities();
-    declareCancelling();
-    declareEndpoints();
-    new EventOperations(notifier).declareOn(this);
+    declareCounts();
+    declareOperations();
     new DeadLetterOperations(notifier).declareOn(this);
   }
 
-  void announce(NotifierEvent event) {
+  @Override
+  public void alert(NotifierEvent event) {
     if (event instanceof NotifierEvent.Overflow overflow) {
       send(OVERFLOW, overflow.text(), overflow.refused());
     } else if (event instanceof NotifierEvent.Recovered recovered) {
@@ -78,29 +89,19 @@ final class NotifierBean extends OpenBean {
     }
   }
 
-  void announceLimit(String text) {
+  @Override
+  public void limited(String text) {
     send(LIMITED, text, notifier.view().totals().getOrDefault(Total.LIMITED, 0L));
   }
 
-  void announce(Tuning before, Tuning after) {
-    Map<String, Object> old = before.values();
-    after
-        .values()
-        .forEach(
-            (setting, value) -> {
-              if (!value.equals(old.get(setting))) {
-                sendNotification(
-                    new AttributeChangeNotification(
-                        name,
-                        sequence.incrementAndGet(),
-                        System.currentTimeMillis(),
-                        setting + " changed from " + old.get(setting) + " to " + value,
-                        setting,
-                        value.getClass().getName(),
-                        old.get(setting),
-                        value));
-              }
-            });
+  @Override
+  public void retuned(Tuning before, Tuning after) {
+    after.values().forEach((setting, now) -> announce(setting, before.values().get(setting), now));
+  }
+
+  @Override
+  public void close() {
+    unregister.run();
   }
 
   private void declareSettings() {
@@ -123,27 +124,18 @@ final class NotifierBean extends OpenBean {
         STRING,
         "The most that is accepted for one recipient (5/10m, 20/d), or none");
     setting(Tuning.DAILY_LIMIT, STRING, "The most that is accepted in any 24 hours, or none");
-    shown("Transport", STRING, "How it sends", NotifierView::transport);
-    shown("Store", STRING, "embedded, memory or a DataSource's JNDI name", NotifierView::store);
-    shown(
+    text("Transport", "How it sends", NotifierView::transport);
+    text("Store", "embedded, memory or a DataSource's JNDI name", NotifierView::store);
+    text(
         "ConfiguredSettings",
-        STRING,
         "The live settings as they are configured, which reset goes back to",
-        view -> SettingsText.of(view.configured()));
-    shown(
-        "FixedSettings",
-        STRING,
-        "All other settings, with secrets masked",
-        view -> SettingsText.of(view.fixedSettings()));
+        NotifierView::configured);
+    text("FixedSettings", "All other settings, with secrets masked", NotifierView::fixedSettings);
   }
 
   private void declareState() {
-    shown(
-        "State",
-        STRING,
-        "How it stands, in a word such as healthy or failing",
-        it -> it.state().word());
-    shown("StateReason", STRING, "Why; empty while it is healthy", it -> it.state().why());
+    text("State", "How it stands, in a word such as healthy or failing", it -> it.state().kind());
+    text("StateReason", "Why; empty while it is healthy", it -> it.state().why());
     shown(
         "QueueSize",
         INTEGER,
@@ -173,27 +165,33 @@ final class NotifierBean extends OpenBean {
         NotifierView::maxDeadLetters);
     shown("Paused", BOOLEAN, "Whether sending is paused", NotifierView::paused);
     shown("Overflowing", BOOLEAN, "Whether an overflow is going on", NotifierView::overflowing);
-    shown(
+    text(
         "Fault",
-        STRING,
         "Why the store or the handlers are broken; empty while they work",
-        view -> Objects.requireNonNullElse(view.fault(), ""));
-    shown(
+        NotifierView::fault);
+    text(
         "CredentialProblem",
-        STRING,
         "Why a changed secret is not in use; empty while there is none such",
-        view -> Objects.requireNonNullElse(view.credentialProblem(), ""));
-    shown("Advice", STRING, "Why the queue fills, and what cures it", it -> it.advice().text());
-    shown(
+        NotifierView::credentialProblem);
+    text("Advice", "Why the queue fills, and what cures it", it -> it.advice().text());
+    text(
         "AdvisedSettings",
-        STRING,
         "The changes that Advice names, ready for set; empty if there are none",
-        view -> SettingsText.of(view.advice().settings()));
+        it -> it.advice().settings());
+    table(
+        "FailingEndpoints",
+        "Up to 100 endpoints whose attempts fail on this node",
+        ENDPOINTS,
+        () -> notifier.view().failingEndpoints());
   }
 
-  private void declarePriorities() {
+  private void declareCounts() {
+    for (Total total : Total.values()) {
+      String description = total.description + ", on this node since it started";
+      shown(total.attribute, LONG, description, view -> view.totals().getOrDefault(total, 0L));
+    }
     for (Priority priority : Priority.values()) {
-      String word = priority.name().toLowerCase(Locale.ROOT);
+      String word = Table.shown(priority);
       String prefix = priority.name().charAt(0) + word.substring(1);
       Function<NotifierView, NotifierView.Waiting> waiting =
           view -> Objects.requireNonNull(view.priorities().get(priority));
@@ -210,73 +208,32 @@ final class NotifierBean extends OpenBean {
     }
   }
 
-  private void declareCancelling() throws OpenDataException {
-    Table<Cancellation> result = NoticeOperations.cancellations();
-    operation(
-        "cancel",
-        result.rowType(),
-        ACTION_INFO,
-        "Cancels a message that has not been sent",
-        it -> result.row(notifier.cancel(Spelling.trim(it.get(0)), JmxUser.actor())),
-        parameter("id", "The message's id"));
-    operation(
-        "cancelAbout",
-        result.rowType(),
-        ACTION_INFO,
-        "Cancels every unsent message of a matter",
-        it -> result.row(notifier.cancelAbout(Spelling.trim(it.get(0)), JmxUser.actor())),
-        parameter("about", "The matter"));
-  }
-
-  private void declareEndpoints() throws OpenDataException {
-    Table<NotifierView.Endpoint> table =
-        new Table<>(
-            "FailingEndpoint",
-            "An endpoint whose attempts fail",
-            List.of(
-                Table.Column.text("name", "Its key, or its host", NotifierView.Endpoint::name),
-                Table.Column.text(
-                    "since", "Its first failure, in UTC", NotifierView.Endpoint::since),
-                Table.Column.text(
-                    "cause", "Why the last attempt failed", NotifierView.Endpoint::cause),
-                new Table.Column<>(
-                    "backlog",
-                    INTEGER,
-                    "The messages that wait for it",
-                    NotifierView.Endpoint::backlog)));
-    shown(
-        "FailingEndpoints",
-        table.type(),
-        "Up to 100 endpoints whose attempts fail on this node",
-        view -> table.of(view.failingEndpoints()));
-  }
-
-  private void declareTotals() {
-    for (Total total : Total.values()) {
-      String description = total.description + ", on this node since it started";
-      shown(total.attribute, LONG, description, view -> view.totals().getOrDefault(total, 0L));
-    }
-  }
-
-  private void declareControls() {
-    command(
-        "set",
-        "Changes live settings, all or none. They hold across restarts until reset",
-        it -> notifier.set(Assignments.parseChange(it.get(0)), JmxUser.actor()),
-        parameter("settings", "For example: ThreadCount=4; MessageWindow=10"));
-    command("reset", "Goes back to the configured settings", it -> notifier.reset(JmxUser.actor()));
-    command(
-        "pause",
-        "Stops sending on all nodes until resume, also across restarts. It still accepts",
-        it -> notifier.pause(JmxUser.actor()));
-    command("resume", "Ends a pause", it -> notifier.resume(JmxUser.actor()));
-    operation(
-        "sendTest",
-        STRING,
-        ACTION_INFO,
-        "Queues a short test message, and returns its id",
-        it -> notifier.sendTest(it.get(0), JmxUser.actor()),
-        parameter("to", "The recipient; empty for a webhook's own Url"));
+  private void declareOperations() {
+    action("set", "Changes live settings, all or none. They hold across restarts until reset")
+        .parameter("settings", "For example: ThreadCount=4; MessageWindow=10")
+        .runs(it -> notifier.set(Assignments.parseChange(it.get(0)), actor()));
+    action("reset", "Goes back to the configured settings").runs(it -> notifier.reset(actor()));
+    action(
+            "pause",
+            "Stops sending on all nodes until resume, also across restarts. It still accepts")
+        .runs(it -> notifier.pause(actor()));
+    action("resume", "Ends a pause").runs(it -> notifier.resume(actor()));
+    action("sendTest", "Queues a short test message, and returns its id")
+        .parameter("to", "The recipient; empty for a webhook's own Url")
+        .returns(STRING, it -> notifier.sendTest(it.get(0), actor()));
+    action("cancel", "Cancels a message that has not been sent")
+        .parameter("id", "The message's id")
+        .row(NoticeOperations.CANCELLATIONS, it -> notifier.cancel(it.get(0), actor()));
+    action("cancelAbout", "Cancels every unsent message of a matter")
+        .parameter("about", "The matter")
+        .row(NoticeOperations.CANCELLATIONS, it -> notifier.cancelAbout(it.get(0), actor()));
+    query("listFailedEvents", "Lists up to " + PAGE + " events that an observer has thrown on")
+        .rows(EVENTS, it -> notifier.failedEvents(PAGE));
+    action("replayFailedEvents", "Raises the failed events now, and returns how many")
+        .returns(INTEGER, it -> notifier.replayEvents(actor()));
+    action("discardFailedEvent", "Deletes a failed event, and returns whether it was there")
+        .parameter("id", "The event's id")
+        .returns(BOOLEAN, it -> notifier.discardEvent(it.get(0), actor()));
   }
 
   private void setting(Setting<?> setting, OpenType<?> type, String description) {
@@ -286,12 +243,28 @@ final class NotifierBean extends OpenBean {
         type,
         description,
         () -> Objects.requireNonNull(notifier.view().settings().get(key)),
-        text -> notifier.set(Map.of(key, text), JmxUser.actor()));
+        text -> notifier.set(Map.of(key, text), actor()));
   }
 
   private <T> void shown(
       String attribute, OpenType<T> type, String description, Function<NotifierView, T> part) {
     attribute(attribute, type, description, () -> part.apply(notifier.view()), null);
+  }
+
+  private void text(
+      String attribute, String description, Function<NotifierView, @Nullable Object> part) {
+    shown(attribute, STRING, description, view -> Table.shown(part.apply(view)));
+  }
+
+  private void announce(String setting, @Nullable Object before, Object after) {
+    if (!after.equals(before)) {
+      String text = setting + " changed from " + before + " to " + after;
+      long number = sequence.incrementAndGet();
+      String type = after.getClass().getName();
+      sendNotification(
+          new AttributeChangeNotification(
+              name, number, System.currentTimeMillis(), text, setting, type, before, after));
+    }
   }
 
   private void send(String type, String text, Object userData) {

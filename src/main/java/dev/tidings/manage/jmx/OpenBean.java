@@ -19,7 +19,6 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanInfo;
 import javax.management.MBeanNotificationInfo;
 import javax.management.MBeanOperationInfo;
-import javax.management.MBeanParameterInfo;
 import javax.management.NotificationBroadcasterSupport;
 import javax.management.ReflectionException;
 import javax.management.openmbean.OpenMBeanAttributeInfoSupport;
@@ -33,12 +32,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An MBean made from a table of attributes and operations, for a client that has none of our
  * classes: only open types and the JDK's exceptions leave it. Whatever the client passes in arrives
- * as text. The table is filled before the bean is registered.
+ * as trimmed text. The table is filled before the bean is registered.
  */
 abstract class OpenBean extends NotificationBroadcasterSupport implements DynamicMBean {
   static final int PAGE = 100;
-  static final OpenMBeanParameterInfo AFTER =
-      parameter("after", "Empty for the first page, else the last id of the page before");
 
   private final String description;
   private final Map<String, Value> attributes = new LinkedHashMap<>();
@@ -55,14 +52,9 @@ abstract class OpenBean extends NotificationBroadcasterSupport implements Dynami
     this.description = description;
   }
 
-  static OpenMBeanParameterInfo parameter(String name, String description) {
-    return new OpenMBeanParameterInfoSupport(name, description, SimpleType.STRING);
-  }
-
   /** An argument that may be left out. JConsole fills a text field with the name of its type. */
   static @Nullable String given(String argument) {
-    String text = Spelling.trim(argument);
-    return text.isEmpty() || text.equals("String") ? null : text;
+    return argument.isEmpty() || argument.equals("String") ? null : argument;
   }
 
   final void attribute(
@@ -76,35 +68,18 @@ abstract class OpenBean extends NotificationBroadcasterSupport implements Dynami
     attributes.put(name, new Value(info, getter, setter));
   }
 
-  /** An operation that changes something, and returns nothing. */
-  final void command(
-      String name,
-      String description,
-      Consumer<List<String>> body,
-      OpenMBeanParameterInfo... parameters) {
-    Function<List<String>, @Nullable Object> returningNothing =
-        arguments -> {
-          body.accept(arguments);
-          return null;
-        };
-    operation(
-        name,
-        SimpleType.VOID,
-        MBeanOperationInfo.ACTION,
-        description,
-        returningNothing,
-        parameters);
+  final <T> void table(String name, String description, Table<T> table, Supplier<List<T>> rows) {
+    attribute(name, table.type(), description, () -> table.of(rows.get()), null);
   }
 
-  final void operation(
-      String name,
-      OpenType<?> result,
-      int impact,
-      String description,
-      Function<List<String>, ? extends @Nullable Object> body,
-      OpenMBeanParameterInfo... parameters) {
-    var info = new OpenMBeanOperationInfoSupport(name, description, parameters, result, impact);
-    operations.put(name, new Operation(info, body));
+  /** Begins an operation that changes nothing. */
+  final Declaration query(String name, String description) {
+    return new Declaration(name, description, MBeanOperationInfo.INFO);
+  }
+
+  /** Begins an operation that changes something. */
+  final Declaration action(String name, String description) {
+    return new Declaration(name, description, MBeanOperationInfo.ACTION_INFO);
   }
 
   @Override
@@ -173,8 +148,7 @@ abstract class OpenBean extends NotificationBroadcasterSupport implements Dynami
     List<String> texts =
         arguments == null ? List.of() : Arrays.stream(arguments).map(OpenBean::text).toList();
     Operation operation = operations.get(name);
-    MBeanParameterInfo[] parameters = operation == null ? null : operation.info().getSignature();
-    if (operation == null || parameters == null || parameters.length != texts.size()) {
+    if (operation == null || operation.info().getSignature().length != texts.size()) {
       String problem = "There is no operation " + name + " of " + texts.size() + " parameters";
       throw new ReflectionException(new NoSuchMethodException(problem), problem);
     }
@@ -191,7 +165,7 @@ abstract class OpenBean extends NotificationBroadcasterSupport implements Dynami
       throw new IllegalArgumentException(
           "A value is longer than " + SettingsText.MAX_LENGTH + " characters");
     }
-    return text;
+    return Spelling.trim(text);
   }
 
   /** The same text in a class that every client has, and with no cause, whose class it may lack. */
@@ -200,5 +174,52 @@ abstract class OpenBean extends NotificationBroadcasterSupport implements Dynami
     return e instanceof IllegalArgumentException
         ? new IllegalArgumentException(text)
         : new IllegalStateException(text);
+  }
+
+  /** An operation in the making. The method that takes its body adds it to the bean. */
+  final class Declaration {
+    private final String name;
+    private final String description;
+    private final int impact;
+    private final List<OpenMBeanParameterInfo> parameters = new ArrayList<>();
+
+    private Declaration(String name, String description, int impact) {
+      this.name = name;
+      this.description = description;
+      this.impact = impact;
+    }
+
+    Declaration parameter(String name, String description) {
+      parameters.add(new OpenMBeanParameterInfoSupport(name, description, SimpleType.STRING));
+      return this;
+    }
+
+    Declaration paged() {
+      return parameter("after", "Empty for the first page, else the last id of the page before");
+    }
+
+    void runs(Consumer<List<String>> body) {
+      returns(
+          SimpleType.VOID,
+          arguments -> {
+            body.accept(arguments);
+            return null;
+          });
+    }
+
+    <T> void row(Table<T> table, Function<List<String>, T> body) {
+      returns(table.type().getRowType(), body.andThen(table::row));
+    }
+
+    <T> void rows(Table<T> table, Function<List<String>, List<T>> body) {
+      returns(table.type(), body.andThen(table::of));
+    }
+
+    void returns(OpenType<?> type, Function<List<String>, ? extends @Nullable Object> body) {
+      var signature = parameters.toArray(OpenMBeanParameterInfo[]::new);
+      int effect = type.equals(SimpleType.VOID) ? MBeanOperationInfo.ACTION : impact;
+      var info = new OpenMBeanOperationInfoSupport(name, description, signature, type, effect);
+      operations.put(name, new Operation(info, body));
+    }
   }
 }

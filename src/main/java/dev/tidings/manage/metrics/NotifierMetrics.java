@@ -5,6 +5,7 @@ import dev.tidings.engine.Engine;
 import dev.tidings.engine.event.NotifierListener;
 import dev.tidings.engine.stats.Counts;
 import dev.tidings.manage.Total;
+import dev.tidings.manage.metrics.MeterSink.Series;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashMap;

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.security.Principal;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The application's own login, whichever kind it is. No security constraint stands in for this: a
@@ -68,11 +70,30 @@ public final class ServerLogin implements Login {
                         Problem.Kind.FORBIDDEN,
                         "This needs one of the roles "
                             + HIGHEST_FIRST.stream().map(Role::inServer).toList()));
-    OtherSites.refuseChanges(request);
+    if (!Set.of("GET", "HEAD").contains(request.getMethod()) && isCrossSite(request)) {
+      throw new Problem(Problem.Kind.FORBIDDEN, "The request comes from a page of another site");
+    }
     return new Caller(Spelling.oneLine(user.getName(), SHOWN_NAME), role, Kind.SERVER);
   }
 
   private static Problem noLogin() {
     return new Problem(Problem.Kind.UNAUTHORIZED, "This needs a valid login");
+  }
+
+  /**
+   * A browser sends this login by itself, so another site's page could make changes with it (CSRF).
+   * The browser says where such a request comes from, in headers that no page can set; {@code
+   * Sec-Fetch-Site} only over HTTPS and to loopback. A program says nothing, and needs no header.
+   */
+  private static boolean isCrossSite(HttpServletRequest request) {
+    String site = request.getHeader("Sec-Fetch-Site");
+    if (site != null) {
+      return !site.equals("same-origin");
+    }
+    String origin = request.getHeader("Origin");
+    String page = origin != null ? origin : request.getHeader("Referer");
+    return page != null
+        && !page.matches(
+            "(?i)https?://" + Pattern.quote(String.valueOf(request.getHeader("Host"))) + "(/.*)?");
   }
 }

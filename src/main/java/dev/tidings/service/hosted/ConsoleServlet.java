@@ -5,7 +5,7 @@ import dev.tidings.service.access.Caller;
 import dev.tidings.service.access.ServerLogin;
 import dev.tidings.service.http.ApiServlet;
 import dev.tidings.service.http.BrowserPolicy;
-import dev.tidings.service.http.Replies;
+import dev.tidings.service.http.Exchange;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -35,28 +35,26 @@ public class ConsoleServlet extends ApiServlet {
       throws IOException {
 
     String path = Objects.requireNonNullElse(request.getPathInfo(), "");
-    Replies replies = new Replies(request, response, LOGIN.kind());
+    Exchange exchange = new Exchange(request, response, LOGIN);
     if (path.startsWith(RECEIPTS)) {
-      replies.guard(() -> serveCallback(path.substring(RECEIPTS.length()), request, response));
+      exchange.guard(() -> serveCallback(path.substring(RECEIPTS.length()), exchange));
     } else if (path.startsWith(API)) {
       BrowserPolicy.apply(response);
-      replies.guard(
-          () -> serve(path.substring(API.length() - 1), LOGIN, request, response, replies));
+      exchange.guard(() -> serve(path.substring(API.length() - 1), exchange));
     } else {
-      replies.guardPage("", () -> servePage(path, request, response, replies));
+      exchange.guardPage("", () -> servePage(path, exchange));
     }
   }
 
-  private static void servePage(
-      String path, HttpServletRequest request, HttpServletResponse response, Replies replies)
-      throws IOException {
-    if (admit(path, request, response, replies).isEmpty()) {
+  private static void servePage(String path, Exchange exchange) throws IOException {
+    HttpServletResponse response = exchange.response();
+    if (admit(path, exchange).isEmpty()) {
       return;
     }
     // Only now, since the policy would break a login form that the server shows in this answer.
     BrowserPolicy.apply(response);
     if (path.isEmpty()) {
-      Replies.redirect(response, "tidings/");
+      Exchange.redirect(response, "tidings/");
       return;
     }
     Matcher file = FILE.matcher(path.equals("/") ? "/index.html" : path);
@@ -64,9 +62,9 @@ public class ConsoleServlet extends ApiServlet {
     try (InputStream content =
         file.matches() ? ConsoleServlet.class.getResourceAsStream("pages" + file.group()) : null) {
       if (content == null) {
-        throw Problem.notFound("There is no such path");
+        throw Problem.noSuchPath();
       }
-      replies.send(
+      exchange.send(
           HttpServletResponse.SC_OK,
           TYPES.get(file.group(1)) + ";charset=UTF-8",
           content.readAllBytes());
@@ -74,10 +72,10 @@ public class ConsoleServlet extends ApiServlet {
   }
 
   /** A person who opens the page in a browser is led to the login. */
-  private static Optional<Caller> admit(
-      String path, HttpServletRequest request, HttpServletResponse response, Replies replies)
-      throws IOException {
-    if (!replies.isForAPerson()) {
+  private static Optional<Caller> admit(String path, Exchange exchange) throws IOException {
+    HttpServletRequest request = exchange.request();
+    HttpServletResponse response = exchange.response();
+    if (!exchange.isForAPerson()) {
       return LOGIN.admit(request, response);
     }
     try {
@@ -89,7 +87,7 @@ public class ConsoleServlet extends ApiServlet {
           || !WildFlyLogin.isNeeded(request.getServletContext())) {
         throw refusal;
       }
-      Replies.redirect(response, (path.isEmpty() ? "tidings/" : "") + WildFlyLogin.PAGE);
+      Exchange.redirect(response, (path.isEmpty() ? "tidings/" : "") + WildFlyLogin.PAGE);
       return Optional.empty();
     }
   }

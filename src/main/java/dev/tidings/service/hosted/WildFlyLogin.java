@@ -1,6 +1,6 @@
 package dev.tidings.service.hosted;
 
-import dev.tidings.service.http.Replies;
+import dev.tidings.service.http.Exchange;
 import jakarta.servlet.HttpConstraintElement;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
@@ -42,7 +42,7 @@ public class WildFlyLogin implements ServletContextListener {
 
     @Override
     protected void doGet(HttpServletRequest request, HttpServletResponse response) {
-      Replies.redirect(response, "./");
+      Exchange.redirect(response, "./");
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.tidings.service.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidings.manage.Administration;
-import dev.tidings.manage.ManagedNotifier;
 import dev.tidings.manage.Trends;
+import dev.tidings.service.Problem;
 import dev.tidings.service.access.Caller;
-import dev.tidings.service.access.Login;
 import dev.tidings.service.input.RequestBodies;
-import dev.tidings.service.routes.Call;
 import dev.tidings.service.routes.Routes;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.inject.spi.CDI;
@@ -17,6 +17,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import javax.naming.InitialContext;
@@ -29,31 +30,23 @@ public abstract class ApiServlet extends HttpServlet {
   protected static final String RECEIPTS = "/receipts/";
 
   private static final long serialVersionUID = 1L;
+  private static final int MAX_CALLBACK = 64 * 1024;
 
-  private final transient RequestBodies bodies = new RequestBodies();
-  private transient @Nullable Router router;
-  private transient @Nullable Callbacks callbacks;
+  private transient @Nullable Administration administration;
+  private transient @Nullable Routes routes;
   private transient @Nullable Future<?> sampling;
 
   @Override
   @SuppressWarnings("BanJNDI") // The name is a constant.
   public final void init() throws ServletException {
-    Administration administration = CDI.current().select(Administration.class).get();
-    Trends trends = new Trends();
-    callbacks = new Callbacks(administration);
-    router = new Router(Routes.all(administration, trends));
+    administration = CDI.current().select(Administration.class).get();
+    routes = new Routes(administration);
     try {
       ManagedScheduledExecutorService executor =
           InitialContext.doLookup("java:comp/DefaultManagedScheduledExecutorService");
       sampling =
           executor.scheduleWithFixedDelay(
-              () ->
-                  trends.sample(
-                      System.currentTimeMillis(),
-                      administration.notifiers().stream().map(ManagedNotifier::view).toList()),
-              0,
-              Trends.STEP_MILLIS,
-              TimeUnit.MILLISECONDS);
+              administration::sampleTrends, 0, Trends.STEP_MILLIS, TimeUnit.MILLISECONDS);
     } catch (NamingException e) {
       throw new ServletException("The server has no default scheduled executor", e);
     }
@@ -67,25 +60,33 @@ public abstract class ApiServlet extends HttpServlet {
   }
 
   /** Answers a request for a path below {@code api}. */
-  protected final void serve(
-      String path,
-      Login login,
-      HttpServletRequest request,
-      HttpServletResponse response,
-      Replies replies)
-      throws IOException {
-    Optional<Caller> caller = login.admit(request, response);
+  protected final void serve(String path, Exchange exchange) throws IOException {
+    HttpServletRequest request = exchange.request();
+    HttpServletResponse response = exchange.response();
+    Optional<Caller> caller = exchange.login().admit(request, response);
     if (caller.isPresent()) {
-      Router.Match match =
-          Objects.requireNonNull(router)
-              .find(request.getMethod(), path, allowed -> response.setHeader("Allow", allowed));
-      replies.send(match.route().answer(new Call(caller.get(), match.values(), request, bodies)));
+      exchange.send(Objects.requireNonNull(routes).answer(caller.get(), path, request, response));
     }
   }
 
-  /** Answers a request for a path below {@link #RECEIPTS}, with no login. */
-  protected final void serveCallback(
-      String token, HttpServletRequest request, HttpServletResponse response) throws IOException {
-    Objects.requireNonNull(callbacks).serve(token, request, response);
+  /**
+   * Takes a provider's call of a message's {@code {receiptUrl}}. Its token is all that admits the
+   * caller, so no answer and no log line says more than whether that is valid.
+   */
+  protected final void serveCallback(String token, Exchange exchange) throws IOException {
+    HttpServletRequest request = exchange.request();
+    if (!Set.of("GET", "POST").contains(request.getMethod())) {
+      throw Problem.wrongMethod(exchange.response(), "GET, POST");
+    }
+    RequestBodies.checkSize(request.getContentLengthLong(), MAX_CALLBACK);
+    byte[] body = request.getInputStream().readNBytes(MAX_CALLBACK + 1);
+    RequestBodies.checkSize(body.length, MAX_CALLBACK);
+    String text =
+        Objects.requireNonNullElse(request.getQueryString(), "") + "\n" + new String(body, UTF_8);
+    if (!Objects.requireNonNull(administration).calledBack(token, text)) {
+      throw Problem.noSuchPath();
+    }
+    // Not 204, which some gateways take for a failure.
+    exchange.response().setStatus(HttpServletResponse.SC_OK);
   }
 }

@@ -1,4 +1,4 @@
-/** Internal. Takes a request to its route, if the caller may use it, and answers its failures. */
+/** Internal. Admits a request, hands it to the routes, and answers its failures. */
 @NullMarked
 package dev.tidings.service.http;
 

@@ -86,6 +86,11 @@ public final class Fields {
     return filled(field).map(json -> line(field, Spelling.trim(text(field, json))));
   }
 
+  /** A {@link #trimmed} field that must be there. */
+  public String required(String field) {
+    return trimmed(field).orElseThrow(() -> Problem.badRequest(field + " is required"));
+  }
+
   /** Reads a {@link #trimmed} field by a parser whose refusal is fit to show. */
   <T> Optional<T> parsed(String field, Function<String, T> parser) {
     return Problem.unlessValid(() -> trimmed(field).map(parser));

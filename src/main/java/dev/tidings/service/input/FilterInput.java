@@ -116,10 +116,7 @@ public final class FilterInput {
 
   /** The matter to cancel. */
   public static String about(@Nullable Object json) {
-    String about =
-        Fields.ofBody(json, "about")
-            .trimmed("about")
-            .orElseThrow(() -> Problem.badRequest("about is required"));
+    String about = Fields.ofBody(json, "about").required("about");
     Message.builder().about(about).build().validate();
     return about;
   }

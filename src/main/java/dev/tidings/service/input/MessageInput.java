@@ -1,5 +1,6 @@
 package dev.tidings.service.input;
 
+import dev.tidings.Arrival;
 import dev.tidings.Attachment;
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
@@ -14,11 +15,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Makes messages of parsed JSON. */
+/** Makes messages, and receipts for them, of parsed JSON. */
 public final class MessageInput {
   static final int MAX_BATCH = 1000;
 
@@ -47,18 +49,22 @@ public final class MessageInput {
           "inOrder");
 
   private static final List<String> ATTACHMENT_FIELDS = List.of("name", "contentType", "content");
+  private static final List<String> RECEIPT_FIELDS =
+      List.of("id", "providerId", "arrival", "status", "recipient", "gone");
   private static final Pattern SPACE = Pattern.compile("\\s+");
 
   private MessageInput() {}
 
   /** The messages of a batch. */
   public static List<Message> batch(List<?> items) {
-    if (items.size() > MAX_BATCH) {
-      throw new Problem(
-          Problem.Kind.TOO_LARGE,
-          "The batch has " + items.size() + " messages; the limit is " + MAX_BATCH);
-    }
-    return each("Message", items, MessageInput::message);
+    return each("Message", limited(items, "messages"), MessageInput::message);
+  }
+
+  /** One receipt, or an array of them. */
+  public static List<Arrival> receipts(@Nullable Object json) {
+    return json instanceof List<?> items
+        ? each("Receipt", limited(items, "receipts"), MessageInput::receipt)
+        : List.of(receipt(json));
   }
 
   /** Reads each item. An error says which of them is wrong. */
@@ -161,5 +167,30 @@ public final class MessageInput {
     } catch (IllegalArgumentException e) {
       throw Problem.badRequest("An attachment's content must be Base64");
     }
+  }
+
+  private static List<?> limited(List<?> batch, String items) {
+    if (batch.size() > MAX_BATCH) {
+      String text =
+          "The batch has %s %s; the limit is %s".formatted(batch.size(), items, MAX_BATCH);
+      throw new Problem(Problem.Kind.TOO_LARGE, text);
+    }
+    return batch;
+  }
+
+  private static Arrival receipt(@Nullable Object json) {
+    Fields fields = new Fields("A receipt", json, RECEIPT_FIELDS);
+    String missing = "arrival is required: arrived, failed, complained or unknown";
+    Arrival.State state =
+        fields
+            .choice("arrival", Arrival.State.values())
+            .orElseThrow(() -> Problem.badRequest(missing));
+    return new Arrival(
+        fields.trimmed("id").orElse(null),
+        fields.trimmed("providerId").orElse(null),
+        state,
+        fields.trimmed("status").orElse(state.name().toLowerCase(Locale.ROOT)),
+        fields.trimmed("recipient").orElse(null),
+        fields.flag("gone"));
   }
 }

@@ -46,7 +46,7 @@ public final class RequestBodies {
   /** Gives the body, as {@link JsonInput} parses it, to {@code use}. */
   public <T> T read(HttpServletRequest request, Function<@Nullable Object, T> use) {
     Charset charset = charset(request);
-    checkSize(request.getContentLengthLong());
+    checkSize(request.getContentLengthLong(), MAX_BYTES);
     try {
       InputStream body = request.getInputStream();
       byte[] head = body.readNBytes(SMALL_BYTES + 1);
@@ -71,7 +71,7 @@ public final class RequestBodies {
 
   private static InputStream whole(byte[] head, InputStream body) throws IOException {
     byte[] rest = body.readNBytes(MAX_BYTES + 1 - head.length);
-    checkSize((long) head.length + rest.length);
+    checkSize((long) head.length + rest.length, MAX_BYTES);
     return new SequenceInputStream(new ByteArrayInputStream(head), new ByteArrayInputStream(rest));
   }
 
@@ -88,9 +88,10 @@ public final class RequestBodies {
     }
   }
 
-  private static void checkSize(long bytes) {
-    if (bytes > MAX_BYTES) {
-      throw new Problem(Kind.TOO_LARGE, "The body is over the limit of " + MAX_BYTES + " bytes");
+  /** Refuses a body of more than {@code limit} bytes. */
+  public static void checkSize(long bytes, int limit) {
+    if (bytes > limit) {
+      throw new Problem(Kind.TOO_LARGE, "The body is over the limit of " + limit + " bytes");
     }
   }
 

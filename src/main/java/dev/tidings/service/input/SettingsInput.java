@@ -37,8 +37,7 @@ public final class SettingsInput {
       return scalar(name, value);
     }
     if (items.size() > MAX_ITEMS) {
-      throw Problem.badRequest(
-          Spelling.oneLine(name, Fields.SHOWN_NAME) + " has over " + MAX_ITEMS + " items");
+      throw wrong(name, "has over " + MAX_ITEMS + " items");
     }
     return items.isEmpty()
         ? "none"
@@ -53,20 +52,17 @@ public final class SettingsInput {
     }
     String advice =
         value instanceof Map ? "; settings are not nested, but stand as in " + EXAMPLE : "";
-    throw Problem.badRequest(
-        Spelling.oneLine(name, Fields.SHOWN_NAME)
-            + " must be a string, a number, true or false, or a list of these"
-            + advice);
+    throw wrong(name, "must be a string, a number, true or false, or a list of these" + advice);
   }
 
   private static String limited(String name, String text) {
     if (text.length() > SettingsText.MAX_LENGTH) {
-      throw Problem.badRequest(
-          Spelling.oneLine(name, Fields.SHOWN_NAME)
-              + " is longer than "
-              + SettingsText.MAX_LENGTH
-              + " characters");
+      throw wrong(name, "is longer than " + SettingsText.MAX_LENGTH + " characters");
     }
     return text;
+  }
+
+  private static Problem wrong(String name, String fault) {
+    return Problem.badRequest(Spelling.oneLine(name, Fields.SHOWN_NAME) + " " + fault);
   }
 }

@@ -2,7 +2,12 @@ package dev.tidings.service.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidings.DeadLetters;
+import dev.tidings.manage.Administration;
 import dev.tidings.manage.CallerTrace;
+import dev.tidings.manage.ManagedHistory;
+import dev.tidings.manage.ManagedNotices;
+import dev.tidings.manage.ManagedNotifier;
 import dev.tidings.service.Problem;
 import dev.tidings.service.access.Caller;
 import dev.tidings.service.input.FilterInput;
@@ -11,33 +16,52 @@ import dev.tidings.text.Cursor;
 import dev.tidings.text.Spelling;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URLDecoder;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One request, as a route sees it.
  *
- * @param values what stands in the path for each of the route's variables
+ * @param path has a group for each of the route's variables
  */
-public record Call(
-    Caller caller, Map<String, String> values, HttpServletRequest request, RequestBodies bodies) {
+record Call(
+    Administration administration,
+    Caller caller,
+    Matcher path,
+    HttpServletRequest request,
+    RequestBodies bodies) {
   private static final int DEFAULT_LIMIT = 50;
 
   String name() {
-    return Objects.requireNonNull(values.get("name"));
+    return path.group("name");
   }
 
   String id() {
-    return Spelling.trim(Objects.requireNonNull(values.get("id")));
+    return Spelling.trim(path.group("id"));
   }
 
   String actor() {
     return caller.actor();
+  }
+
+  ManagedNotifier notifier() {
+    return administration.notifier(name());
+  }
+
+  DeadLetters letters() {
+    return notifier().deadLetters(actor());
+  }
+
+  ManagedHistory history() {
+    return administration.history();
+  }
+
+  ManagedNotices notices() {
+    return administration.notices();
   }
 
   /** Gives the parsed body to {@code use}; null if there is none. */
@@ -56,9 +80,9 @@ public record Call(
     return body(use);
   }
 
-  /** Does work that sends, so that the caller's trace goes on into each attempt. */
-  <T> T traced(Supplier<T> work) {
-    return CallerTrace.within(request::getHeader, work);
+  /** Like {@link #body}, for work that sends: the caller's trace goes on into each attempt. */
+  <T> T traced(Function<@Nullable Object, T> use) {
+    return CallerTrace.within(request::getHeader, () -> body(use));
   }
 
   @Nullable String after() {

@@ -1,9 +1,13 @@
 package dev.tidings.service.routes;
 
+import static dev.tidings.service.access.Role.ADMIN;
+import static dev.tidings.service.access.Role.SUPPORT;
+import static dev.tidings.service.access.Role.VIEWER;
+import static dev.tidings.service.routes.Reply.accepted;
+import static dev.tidings.service.routes.Reply.ok;
+
 import dev.tidings.Notices;
 import dev.tidings.Telling;
-import dev.tidings.manage.Administration;
-import dev.tidings.manage.ManagedNotices;
 import dev.tidings.manage.NoticeView;
 import dev.tidings.service.Problem;
 import dev.tidings.service.access.Role;
@@ -11,136 +15,105 @@ import dev.tidings.service.input.Fields;
 import dev.tidings.service.input.FilterInput;
 import dev.tidings.service.input.NoticeInput;
 import dev.tidings.service.input.SettingsInput;
-import dev.tidings.service.output.Json;
-import dev.tidings.service.output.MessageJson;
-import dev.tidings.service.output.NoticeJson;
 import dev.tidings.text.Spelling;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Tells people of notices, and shows, changes and previews their routes. */
-record NoticeRoutes(Administration administration) {
+final class NoticeRoutes {
+  private static final DateTimeFormatter LOCAL =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss VV", Locale.ROOT);
 
-  List<Route> routes() {
-    return List.of(
-        Route.of("POST /notices/{name}", Role.ADMIN, this::tell).openToSenders(),
-        Route.of("DELETE /notices/{name}/{id}", Role.SUPPORT, this::cancel).openToSenders(),
-        Route.of("POST /notices/{name}/{id}/cancel", Role.SUPPORT, this::cancelFor),
-        Route.of("POST /notice-cancellations", Role.SUPPORT, this::cancelAbout).openToSenders(),
-        Route.of("POST /unsubscribe-tokens", Role.ADMIN, this::verify).openToSenders(),
-        Route.of("GET /notices", Role.VIEWER, this::list),
-        Route.of("GET /notices/{name}", Role.VIEWER, call -> Reply.ok(document(named(call), call))),
-        Route.of("PATCH /notices/{name}", Role.ADMIN, this::set),
-        Route.of("POST /notices/{name}/reset", Role.ADMIN, this::reset),
-        Route.of("POST /notices/{name}/preview", Role.SUPPORT, this::preview));
-  }
+  static final List<Route> ALL =
+      List.of(
+          Route.of("POST /notices/{name}", ADMIN, NoticeRoutes::tell).openToSenders(),
+          Route.of("DELETE /notices/{name}/{id}", SUPPORT, NoticeRoutes::cancel).openToSenders(),
+          Route.of("POST /notices/{name}/{id}/cancel", SUPPORT, NoticeRoutes::cancelFor),
+          Route.of("POST /notice-cancellations", SUPPORT, NoticeRoutes::cancelAbout)
+              .openToSenders(),
+          Route.of("POST /unsubscribe-tokens", ADMIN, NoticeRoutes::verify).openToSenders(),
+          Route.of("GET /notices", VIEWER, NoticeRoutes::list),
+          Route.of("GET /notices/{name}", VIEWER, call -> ok(shown(named(call), call))),
+          Route.of("PATCH /notices/{name}", ADMIN, NoticeRoutes::set),
+          Route.of("POST /notices/{name}/reset", ADMIN, NoticeRoutes::reset),
+          Route.of("POST /notices/{name}/preview", SUPPORT, NoticeRoutes::preview));
 
-  private Reply tell(Call call) {
+  private NoticeRoutes() {}
+
+  private static Reply tell(Call call) {
     String name = named(call).name();
-    Notices notices = administration.notices().sender();
-    return Reply.accepted(
-        NoticeJson.told(
-            call.traced(() -> call.body(json -> notices.tell(NoticeInput.telling(name, json))))));
+    Notices.Told told =
+        call.traced(json -> call.notices().sender().tell(NoticeInput.telling(name, json)));
+    return accepted(Json.id(told.id()).withAny("unreached", told.unreached()));
   }
 
-  private Reply cancel(Call call) {
+  private static Reply cancel(Call call) {
     named(call);
-    ManagedNotices notices = administration.notices();
-    return Reply.ok(
-        MessageJson.cancellation(
-            isSender(call)
-                ? notices.sender().cancel(call.id())
-                : notices.cancel(call.id(), call.actor())));
+    return call.caller().role() == Role.SENDER
+        ? ok(call.notices().sender().cancel(call.id()))
+        : ok(call.notices().cancel(call.id(), call.actor()));
   }
 
-  private Reply cancelFor(Call call) {
+  private static Reply cancelFor(Call call) {
     named(call);
-    String person =
-        call.body(
-            json ->
-                Fields.ofBody(json, "person")
-                    .trimmed("person")
-                    .orElseThrow(() -> Problem.badRequest("person is required")));
+    String person = call.body(json -> Fields.ofBody(json, "person").required("person"));
     // A blank id would fit all of the person's messages.
     if (call.id().isEmpty() || call.id().length() > Spelling.MAX_LINE) {
       throw MessageRoutes.unknownId();
     }
-    return Reply.ok(
-        MessageJson.cancellation(
-            administration.notices().cancelFor(call.id(), person, call.actor())));
+    return ok(call.notices().cancelFor(call.id(), person, call.actor()));
   }
 
-  private Reply cancelAbout(Call call) {
+  private static Reply cancelAbout(Call call) {
     String about = call.body(FilterInput::about);
-    ManagedNotices notices = administration.notices();
-    return Reply.ok(
-        MessageJson.cancellation(
-            isSender(call)
-                ? notices.sender().cancelAbout(about)
-                : notices.cancelAbout(about, call.actor())));
+    return call.caller().role() == Role.SENDER
+        ? ok(call.notices().sender().cancelAbout(about))
+        : ok(call.notices().cancelAbout(about, call.actor()));
   }
 
-  private Reply verify(Call call) {
-    String token =
-        call.body(
-            json ->
-                Fields.ofBody(json, "token")
-                    .trimmed("token")
-                    .orElseThrow(() -> Problem.badRequest("token is required")));
-    Notices.Subscription found =
-        administration
-            .notices()
-            .sender()
-            .verify(token)
-            .orElseThrow(() -> Problem.notFound("The token is not valid"));
-    return Reply.ok(
-        new Json()
-            .with("person", found.person())
-            .with("notice", found.notice())
-            .with("notifier", found.notifier()));
+  private static Reply verify(Call call) {
+    String token = call.body(json -> Fields.ofBody(json, "token").required("token"));
+    Optional<Notices.Subscription> found = call.notices().sender().verify(token);
+    return ok(found.orElseThrow(() -> Problem.notFound("The token is not valid")));
   }
 
-  private Reply list(Call call) {
-    return Reply.ok(administration.notices().all().stream().map(it -> document(it, call)).toList());
+  private static Reply list(Call call) {
+    return ok(call.notices().all().stream().map(it -> shown(it, call)).toList());
   }
 
-  private Reply set(Call call) {
-    return Reply.ok(
-        document(
-            administration
-                .notices()
-                .set(named(call).name(), call.body(SettingsInput::settings), call.actor()),
-            call));
+  private static Reply set(Call call) {
+    String name = named(call).name();
+    return ok(call.notices().set(name, call.body(SettingsInput::settings), call.actor()));
   }
 
-  private Reply reset(Call call) {
-    return Reply.ok(
-        document(administration.notices().reset(named(call).name(), call.actor()), call));
+  private static Reply reset(Call call) {
+    return ok(call.notices().reset(named(call).name(), call.actor()));
   }
 
-  private Reply preview(Call call) {
+  private static Reply preview(Call call) {
     String name = named(call).name();
     return call.body(
         json -> {
           Telling telling = NoticeInput.preview(name, json);
-          return Reply.ok(
-              NoticeJson.preview(
-                  administration.notices().preview(telling), telling.people().get(0).zone()));
+          DateTimeFormatter local = LOCAL.withZone(telling.people().get(0).zone());
+          Function<Notices.Step, Json> step =
+              it -> Json.fields(it).with("localTime", local.format(it.at()));
+          return ok(new Json().with("steps", call.notices().preview(telling), step));
         });
   }
 
-  private NoticeView named(Call call) {
-    return administration.notices().all().stream()
+  private static NoticeView named(Call call) {
+    return call.notices().all().stream()
         .filter(notice -> notice.name().equals(call.name()))
         .findFirst()
         .orElseThrow(() -> Problem.notFound("There is no notice of that name"));
   }
 
-  private static boolean isSender(Call call) {
-    return call.caller().role() == Role.SENDER;
-  }
-
   /** Only those who may edit a setting see all of it. */
-  private static Json document(NoticeView notice, Call call) {
-    return NoticeJson.notice(call.caller().role() == Role.ADMIN ? notice : notice.masked());
+  private static NoticeView shown(NoticeView notice, Call call) {
+    return call.caller().role() == ADMIN ? notice : notice.masked();
   }
 }

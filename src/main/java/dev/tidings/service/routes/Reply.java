@@ -1,6 +1,6 @@
 package dev.tidings.service.routes;
 
-import dev.tidings.service.output.Json;
+import dev.tidings.service.Problem;
 import jakarta.json.JsonValue;
 import jakarta.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
@@ -19,5 +19,13 @@ public record Reply(int status, @Nullable JsonValue document) {
 
   static Reply accepted(Object document) {
     return new Reply(HttpServletResponse.SC_ACCEPTED, Json.of(document));
+  }
+
+  /** This answer, or else a 404 with that text. */
+  Reply ifFound(boolean found, String missing) {
+    if (!found) {
+      throw Problem.notFound(missing);
+    }
+    return this;
   }
 }

@@ -1,4 +1,7 @@
-/** Internal. Each route, with the least role for it. {@code openapi.yaml} describes them. */
+/**
+ * Internal. Each route, with the least role for it and its JSON. {@code openapi.yaml} describes
+ * them.
+ */
 @NullMarked
 package dev.tidings.service.routes;
 

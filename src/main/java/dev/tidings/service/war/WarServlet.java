@@ -2,7 +2,7 @@ package dev.tidings.service.war;
 
 import dev.tidings.service.access.ServerLogin;
 import dev.tidings.service.http.ApiServlet;
-import dev.tidings.service.http.Replies;
+import dev.tidings.service.http.Exchange;
 import jakarta.inject.Inject;
 import jakarta.servlet.annotation.WebServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -23,13 +23,13 @@ public class WarServlet extends ApiServlet {
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     String path = Objects.requireNonNullElse(request.getPathInfo(), "");
-    Replies replies = new Replies(request, response, login.kind());
+    Exchange exchange = new Exchange(request, response, login);
     if ((request.getServletPath() + "/").equals(RECEIPTS)) {
-      replies.guard(() -> serveCallback(path.replaceFirst("^/", ""), request, response));
+      exchange.guard(() -> serveCallback(path.replaceFirst("^/", ""), exchange));
     } else if (path.equals("/login")) {
-      replies.guardPage("../", () -> logIn(request, response));
+      exchange.guardPage("../", () -> logIn(request, response));
     } else {
-      replies.guard(() -> serve(path, login, request, response, replies));
+      exchange.guard(() -> serve(path, exchange));
     }
   }
 
@@ -37,7 +37,7 @@ public class WarServlet extends ApiServlet {
   private static void logIn(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     if (new ServerLogin().ask(request, response).isPresent()) {
-      Replies.redirect(response, "../");
+      Exchange.redirect(response, "../");
     }
   }
 }

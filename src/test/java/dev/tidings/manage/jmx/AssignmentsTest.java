@@ -52,11 +52,4 @@ class AssignmentsTest {
         .isThrownBy(() -> Assignments.parse(text))
         .withMessageNotContaining("hunter2");
   }
-
-  @Test
-  void anOverlongTextIsRefused() {
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Assignments.parse("A=" + " ".repeat(70_000)))
-        .withMessageContaining("65536");
-  }
 }

@@ -2,7 +2,6 @@ package dev.tidings.manage.jmx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
@@ -12,6 +11,9 @@ import dev.tidings.Telling;
 import dev.tidings.config.Configuration;
 import dev.tidings.config.LiveConfiguration;
 import dev.tidings.config.TransportCatalog;
+import dev.tidings.engine.Simulation;
+import dev.tidings.engine.thread.Clock;
+import dev.tidings.engine.thread.Scheduler;
 import dev.tidings.runtime.Deployments;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.runtime.PlainHost;
@@ -27,7 +29,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.rmi.server.RMIClientSocketFactory;
 import java.rmi.server.RMIServerSocketFactory;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -62,7 +63,6 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.eclipse.microprofile.config.Config;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +72,7 @@ class JmxViewTest {
   @TempDir Path dataDir;
   private final MBeanServer server = MBeanServerFactory.newMBeanServer();
   private final List<Notification> heard = new CopyOnWriteArrayList<>();
+  private final Simulation time = new Simulation();
   private Deployments apps;
   private NotifierRegistry registry;
   private ObjectName mail;
@@ -114,7 +115,7 @@ class JmxViewTest {
 
     assertThat(server.getAttribute(mail, "DelayedSend")).isEqualTo("1, 120");
     assertThat(server.getAttribute(mail, "ThreadCount")).isEqualTo(4);
-    await().until(() -> heard.size() == 3);
+    time.advance(1000);
     assertThat(heard)
         .map(it -> (AttributeChangeNotification) it)
         .map(it -> it.getAttributeName() + " " + it.getOldValue() + ">" + it.getNewValue())
@@ -177,10 +178,12 @@ class JmxViewTest {
     invoke(mail, "sendTest", "ann");
 
     assertRefused(() -> invoke(mail, "sendTest", "bob"), IllegalStateException.class, "no room");
-    await().until(() -> types().contains("tidings.queue.overflow"));
+    time.advance(1000);
+    assertThat(types()).contains("tidings.queue.overflow");
     invoke(mail, "resume");
 
-    await().until(() -> types().contains("tidings.queue.recovered"));
+    time.advance(6000);
+    assertThat(types()).contains("tidings.queue.recovered");
     assertThat(server.getAttribute(mail, "RejectedCount")).isEqualTo(1L);
     assertThat(server.getAttribute(mail, "DeliveredCount")).isEqualTo(1L);
   }
@@ -190,7 +193,8 @@ class JmxViewTest {
     apps.gateway.answer = delivery -> Outcome.permanent("no such user");
     String first = registry.get("mail").send(Message.to("ann").text("one").build());
     String second = registry.get("mail").send(Message.to("bob").text("two").build());
-    await().until(() -> heard.size() == 2);
+    time.advance(1000);
+    assertThat(heard).hasSize(2);
     apps.gateway.answer = delivery -> Outcome.delivered();
 
     assertThat(heard).map(Notification::getUserData).containsExactly(first, second);
@@ -205,7 +209,8 @@ class JmxViewTest {
     assertRefused(
         () -> invoke(mail, "replayDeadLetter", first), IllegalArgumentException.class, first);
     assertThat(invoke(mail, "replayAllDeadLetters")).isEqualTo(1);
-    await().until(() -> apps.gateway.texts().equals(List.of("one", "two", "two")));
+    time.advance(2000);
+    assertThat(apps.gateway.texts()).isEqualTo(List.of("one", "two", "two"));
     assertThat(apps.log)
         .anyMatch(line -> line.endsWith(first + " discarded by JMX"))
         .anyMatch(line -> line.endsWith("1 dead letter replayed by JMX"));
@@ -218,7 +223,8 @@ class JmxViewTest {
             Outcome.permanent(delivery.message().text().equals("1") ? "no credit" : "no user");
     Stream.of("1", "1", "2")
         .forEach(text -> registry.get("mail").send(Message.to("ann").text(text).build()));
-    await().until(() -> heard.size() == 3);
+    time.advance(1000);
+    assertThat(heard).hasSize(3);
     apps.gateway.answer = delivery -> Outcome.delivered();
 
     assertThat(column(invoke(mail, "listDeadLetterCauses"), "count"))
@@ -234,7 +240,8 @@ class JmxViewTest {
         "since must be");
     invoke(mail, "startReplayJob", "CREDIT", "2020-01-01T00:00Z", "String");
 
-    await().until(() -> ((CompositeData) invoke(mail, "showJob")).get("state").equals("finished"));
+    time.advance(2000);
+    assertThat(((CompositeData) invoke(mail, "showJob")).get("state")).isEqualTo("finished");
     assertThat(invoke(mail, "stopJob")).isEqualTo(false);
     assertThat(column(invoke(mail, "listDeadLetters", ""), "cause")).containsExactly("no user");
   }
@@ -248,7 +255,8 @@ class JmxViewTest {
             .send(Message.to("ann@example.org").text("1").priority(Priority.URGENT).build());
     String other =
         registry.get("mail").send(Message.to("bob@example.org").text("2").about("doc/7").build());
-    await().until(() -> server.getAttribute(mail, "UrgentQueueSize").equals(1));
+    time.advance(2000);
+    assertThat(server.getAttribute(mail, "UrgentQueueSize")).isEqualTo(1);
 
     assertThat(column(invoke(all, "searchHistory", "Ann@example.org", ""), "id"))
         .containsExactly(code);
@@ -369,7 +377,6 @@ class JmxViewTest {
   }
 
   @Test
-  @Tag("slow")
   void aChangedSecretThatCannotBeUsedIsShown() throws Exception {
     Map<String, String> keys =
         new ConcurrentHashMap<>(
@@ -383,8 +390,9 @@ class JmxViewTest {
         new SmallRyeConfigBuilder()
             .withSources(new MapBackedConfigSource("keys", keys, 100, false) {})
             .build();
+
     PlainHost host =
-        new PlainHost() {
+        new SteppedHost() {
           @Override
           public LiveConfiguration liveConfiguration() {
             return new LiveConfiguration(config, TransportCatalog.builtIn());
@@ -399,14 +407,11 @@ class JmxViewTest {
 
       keys.put("notifier.hook.Secret", "tiny!");
 
-      await()
-          .atMost(Duration.ofMinutes(1))
-          .untilAsserted(
-              () ->
-                  assertThat(server.getAttribute(hook, "CredentialProblem"))
-                      .asString()
-                      .contains("Secret")
-                      .doesNotContain("tiny"));
+      time.advance(10_000);
+      assertThat(server.getAttribute(hook, "CredentialProblem"))
+          .asString()
+          .contains("Secret")
+          .doesNotContain("tiny");
     }
   }
 
@@ -454,9 +459,10 @@ class JmxViewTest {
             "notifier.mail.Transport=gateway",
             "notifier.mail.ApiKey=hunter2");
     NotifierRegistry made =
-        apps.make(new PlainHost(), Stream.concat(usual, Stream.of(more)).toArray(String[]::new));
+        apps.make(new SteppedHost(), Stream.concat(usual, Stream.of(more)).toArray(String[]::new));
     made.watch(new JmxView(server, made));
     made.start();
+    time.settle();
     return made;
   }
 
@@ -481,5 +487,17 @@ class JmxViewTest {
         .isExactlyInstanceOf(type)
         .hasNoCause()
         .hasMessageContaining(text);
+  }
+
+  private class SteppedHost extends PlainHost {
+    @Override
+    public Clock clock() {
+      return time;
+    }
+
+    @Override
+    public Scheduler scheduler(Scheduler onThreads) {
+      return time;
+    }
   }
 }

@@ -10,15 +10,14 @@ import dev.tidings.DeadLetters;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
 import dev.tidings.manage.Administration;
-import dev.tidings.manage.Trends;
 import dev.tidings.runtime.Deployments;
 import dev.tidings.runtime.NotifierRegistry;
 import dev.tidings.service.Problem;
 import dev.tidings.service.access.Caller;
 import dev.tidings.service.access.Login;
 import dev.tidings.service.access.Role;
-import dev.tidings.service.http.Replies;
-import dev.tidings.service.input.RequestBodies;
+import dev.tidings.service.access.ServerLogin;
+import dev.tidings.service.http.Exchange;
 import dev.tidings.spi.Outcome;
 import dev.tidings.store.crypt.TestKeys;
 import jakarta.json.JsonObject;
@@ -26,6 +25,7 @@ import jakarta.json.JsonValue;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -54,7 +54,7 @@ class RoutesTest {
 
   @TempDir Path folder;
   private Deployments apps;
-  private List<Route> routes;
+  private Routes routes;
   private DeadLetters letters;
 
   @BeforeEach
@@ -71,7 +71,7 @@ class RoutesTest {
             "notifier.mail.TimerInterval=10",
             "notice.signed.Route=mail");
     Administration administration = new Administration(registry);
-    routes = Routes.all(administration, new Trends());
+    routes = new Routes(administration);
     letters = administration.notifier("mail").deadLetters("the test");
     registry.get("mail").send(Message.to("ann").text("1").build());
     registry.get("mail").send(Message.to("bob").text("2").build());
@@ -144,7 +144,7 @@ class RoutesTest {
             "tidings.EncryptionKey="
                 + (encrypts ? Base64.getEncoder().encodeToString(TestKeys.NEW) : ""));
     old.history().search(HistoryQuery.all()); // It finds the old tables, as the first chore would.
-    routes = Routes.all(new Administration(old), new Trends());
+    routes = new Routes(new Administration(old));
 
     JsonObject store =
         document("GET /encryption", "", request(null, "")).asJsonArray().getJsonObject(0);
@@ -202,6 +202,14 @@ class RoutesTest {
   }
 
   @Test
+  void aPathMayEndInASlashButHaveNoEmptySegment() {
+    assertThat(call("GET /notifiers/{name}/", "mail", request(null, "")).getJsonObject("totals"))
+        .containsKeys("accepted", "notArrived", "deadRemoved", "movedOut");
+    assertThatThrownBy(() -> call("GET " + LETTERS, "", request(null, "")))
+        .hasMessage("There is no such path");
+  }
+
+  @Test
   void aMadeUpCursorIsRefused() {
     String next = letters.list(null, 1).next();
 
@@ -240,7 +248,7 @@ class RoutesTest {
                 });
     send.run();
 
-    new Replies(request(null, ""), response, Login.Kind.SERVER).guard(send::run);
+    new Exchange(request(null, ""), response, new ServerLogin()).guard(send::run);
 
     assertThat(answer).containsEntry("status", 429);
     assertThat(Long.parseLong((String) answer.get("Retry-After")))
@@ -266,7 +274,7 @@ class RoutesTest {
   private void startAnother(String setting) {
     NotifierRegistry registry =
         apps.start("tidings.AppName=other", "notifier.sms.Transport=gateway", setting);
-    routes = Routes.all(new Administration(registry), new Trends());
+    routes = new Routes(new Administration(registry));
   }
 
   private JsonObject post(String path, String name, HttpServletRequest request) {
@@ -278,13 +286,16 @@ class RoutesTest {
   }
 
   private JsonValue document(String line, String name, HttpServletRequest request) {
+    String[] parts = line.replace("{name}", name).split(" ", 2);
+    HttpServletRequest withMethod =
+        new HttpServletRequestWrapper(request) {
+          @Override
+          public String getMethod() {
+            return parts[0];
+          }
+        };
     Caller ada = new Caller("ada", Role.ADMIN, Login.Kind.SERVER);
-    return routes.stream()
-        .filter(route -> line.equals(route.method() + " " + route.path()))
-        .findFirst()
-        .orElseThrow()
-        .answer(new Call(ada, Map.of("name", name), request, new RequestBodies()))
-        .document();
+    return routes.answer(ada, parts[1], withMethod, null).document();
   }
 
   /** What {@code curl -d} sends. */

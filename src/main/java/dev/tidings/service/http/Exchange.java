@@ -11,7 +11,7 @@ import dev.tidings.UnknownNotifierException;
 import dev.tidings.service.Problem;
 import dev.tidings.service.Problem.Kind;
 import dev.tidings.service.access.Login;
-import dev.tidings.service.output.Json;
+import dev.tidings.service.routes.Json;
 import dev.tidings.service.routes.Reply;
 import dev.tidings.spi.InvalidSettingException;
 import jakarta.json.JsonValue;
@@ -21,9 +21,9 @@ import java.io.IOException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
-/** Writes the answer to one request. Every failure is an RFC 9457 problem document. */
-public final class Replies {
-  private static final Logger LOG = Logger.getLogger(Replies.class.getName());
+/** One request and its answer. Every failure is an RFC 9457 problem document. */
+public record Exchange(HttpServletRequest request, HttpServletResponse response, Login login) {
+  private static final Logger LOG = Logger.getLogger(Exchange.class.getName());
   private static final int FULL_RETRY_SECONDS = 1;
   private static final int UNAVAILABLE_RETRY_SECONDS = 5;
 
@@ -35,19 +35,9 @@ public final class Replies {
       <h1>%s</h1><p>%s</p><p><a href="%s">%s</a></p></html>
       """;
 
-  private final HttpServletRequest request;
-  private final HttpServletResponse response;
-  private final Login.Kind login;
-
   /** Work that answers the request, unless it fails. */
   public interface Answering {
     void run() throws IOException;
-  }
-
-  public Replies(HttpServletRequest request, HttpServletResponse response, Login.Kind login) {
-    this.request = request;
-    this.response = response;
-    this.login = login;
   }
 
   /** The location stays relative, since a proxy in front may have another host and path. */
@@ -95,7 +85,9 @@ public final class Replies {
                         ? "You are logged in, but the console needs the role tidings-viewer, tidings-support or tidings-admin. Ask whoever manages this server's users for one."
                         : "The server has no login for this application, or has not accepted yours. Ask whoever manages it to add users with the role tidings-viewer, tidings-support or tidings-admin.",
                     console,
-                    login == Login.Kind.TOKEN ? "Sign in with the admin token" : "Try again");
+                    login.kind() == Login.Kind.TOKEN
+                        ? "Sign in with the admin token"
+                        : "Try again");
             send(refusal.kind().status, "text/html;charset=UTF-8", page.getBytes(UTF_8));
           }
         });
@@ -156,12 +148,12 @@ public final class Replies {
             .with("detail", problem.getMessage());
     switch (kind) {
       case UNAUTHORIZED -> {
-        document.with("login", login);
-        if (login == Login.Kind.TOKEN) {
+        document.with("login", login.kind());
+        if (login.kind() == Login.Kind.TOKEN) {
           response.addHeader("WWW-Authenticate", "Bearer realm=\"tidings\"");
         }
       }
-      case FORBIDDEN -> document.with("login", login);
+      case FORBIDDEN -> document.with("login", login.kind());
       case FULL -> response.setHeader("Retry-After", Long.toString(retrySeconds));
       case UNAVAILABLE -> response.setIntHeader("Retry-After", UNAVAILABLE_RETRY_SECONDS);
       default -> {}

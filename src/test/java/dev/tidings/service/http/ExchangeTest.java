@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 
-class RepliesTest {
+class ExchangeTest {
 
   @Test
   void aBugIsLoggedAndAnswered500WithoutItsText() {
     List<Throwable> logged = new ArrayList<>();
-    Logger log = Logger.getLogger(Replies.class.getName());
+    Logger log = Logger.getLogger(Exchange.class.getName());
     // A filter that keeps the record from the handlers, and so from the test's output.
     log.setFilter(record -> !logged.add(record.getThrown()));
     List<Throwable> bugs =
@@ -24,10 +24,10 @@ class RepliesTest {
             new NumberFormatException("inner"));
     try {
       for (Throwable bug : bugs) {
-        assertThat(Replies.problemOf(bug).kind().status).isEqualTo(500);
+        assertThat(Exchange.problemOf(bug).kind().status).isEqualTo(500);
       }
       assertThat(logged).isEqualTo(bugs);
-      assertThat(Replies.problemOf(bugs.get(0))).hasMessageNotContaining("inner");
+      assertThat(Exchange.problemOf(bugs.get(0))).hasMessageNotContaining("inner");
     } finally {
       log.setFilter(null);
     }
@@ -37,14 +37,14 @@ class RepliesTest {
   void wrongInputKeepsItsText() {
     for (Throwable refusal :
         List.of(new InvalidMessageException("why"), new InvalidSettingException("why"))) {
-      assertThat(Replies.problemOf(refusal)).hasMessage("why");
-      assertThat(Replies.problemOf(refusal).kind().status).isEqualTo(400);
+      assertThat(Exchange.problemOf(refusal)).hasMessage("why");
+      assertThat(Exchange.problemOf(refusal).kind().status).isEqualTo(400);
     }
   }
 
   @Test
   void aCallThatIsTooLargeIs413() {
-    assertThat(Replies.problemOf(new InvalidMessageException.TooLarge("the limit")).kind().status)
+    assertThat(Exchange.problemOf(new InvalidMessageException.TooLarge("the limit")).kind().status)
         .isEqualTo(413);
   }
 }
