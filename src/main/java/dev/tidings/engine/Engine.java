@@ -61,7 +61,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -136,29 +135,7 @@ public final class Engine {
       EventObservers observers,
       Tracking tracking,
       StoreEnvironment environment,
-      UnaryOperator<String> fullAddress) {
-    /** Of one that keeps no content, awaits no receipt and takes its store for its own. */
-    public Parts(
-        String name,
-        Tuning configured,
-        Duration sendTimeout,
-        Retention retention,
-        Store store,
-        Function<Supplier<Tuning>, Transport> transport,
-        EventObservers observers) {
-      this(
-          name,
-          configured,
-          sendTimeout,
-          retention,
-          store,
-          transport,
-          observers,
-          Tracking.NONE,
-          StoreEnvironment.ANY,
-          UnaryOperator.identity());
-    }
-  }
+      UnaryOperator<String> fullAddress) {}
 
   public Engine(Parts parts, Platform platform) {
     this.platform = platform;
@@ -313,11 +290,6 @@ public final class Engine {
     adviser.observe(reading());
     platform.watchdog().watch(check);
     handlers.start();
-  }
-
-  /** Like {@link #start(CompletionStage)}, for an application that is ready. */
-  public void start() {
-    start(CompletableFuture.completedStage(true));
   }
 
   /** Where its messages come in. */

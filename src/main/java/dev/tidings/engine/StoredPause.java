@@ -7,20 +7,8 @@ import dev.tidings.engine.store.SettingStore;
 import java.util.Map;
 
 /** Whether a notifier is paused, which all nodes and the next process agree on. Thread-safe. */
-final class StoredPause {
+record StoredPause(NotifierLog log, SettingStore settings, SendGate gate, HandlerPool handlers) {
   private static final String PROPERTY = "paused";
-
-  private final NotifierLog log;
-  private final SettingStore settings;
-  private final SendGate gate;
-  private final HandlerPool handlers;
-
-  StoredPause(NotifierLog log, SettingStore settings, SendGate gate, HandlerPool handlers) {
-    this.log = log;
-    this.settings = settings;
-    this.gate = gate;
-    this.handlers = handlers;
-  }
 
   synchronized void set(boolean paused, String actor) {
     settings.updateProperty(PROPERTY, (now, before) -> paused ? "true" : "");

@@ -4,7 +4,6 @@ import dev.tidings.engine.lifecycle.Event;
 import dev.tidings.engine.lifecycle.MessageRecord;
 import dev.tidings.engine.lifecycle.Request;
 import dev.tidings.engine.store.Transaction.End;
-import dev.tidings.store.sql.Dialect.Locking;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -108,9 +107,9 @@ final class BatchEnd implements PendingWork.Job {
   }
 
   private void apply(UnitOfWork unit, List<Map.Entry<Batch, String>> slice) {
-    Map<String, UnitOfWork.Locked> locked = new HashMap<>();
+
     List<String> ids = slice.stream().map(Map.Entry::getValue).distinct().toList();
-    unit.lock(ids, Locking.SKIP).forEach(row -> locked.put(row.row.id(), row));
+    Map<String, UnitOfWork.Locked> locked = unit.lockFree(ids);
     for (Map.Entry<Batch, String> staged : slice) {
       UnitOfWork.Locked row = locked.get(staged.getValue());
       if (row != null) {

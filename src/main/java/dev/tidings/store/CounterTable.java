@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * {@code tidings_counter}. A counter has a kind and a subject, and is the sum of its rows. Adding a
- * row waits for nobody, so a counter also serves to note a fact beside a row that may be locked.
+ * row waits for nobody, so a counter also serves to note something about a row that may be locked.
  */
 record CounterTable(Session session, String app, Ids ids) {
   private static final String TABLE = "tidings_counter";

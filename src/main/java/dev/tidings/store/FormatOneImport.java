@@ -226,10 +226,10 @@ final class FormatOneImport {
   }
 
   private static OldRow dead(ResultSet columns) throws SQLException {
-    Phase grave = columns.getInt(8) == 0 ? Phase.DEAD : Phase.IN_DOUBT;
+    Phase deadPhase = columns.getInt(8) == 0 ? Phase.DEAD : Phase.IN_DOUBT;
     return read(
         columns,
-        grave,
+        deadPhase,
         columns.getLong(7),
         new String(columns.getBytes(9), StandardCharsets.UTF_8));
   }

@@ -152,9 +152,7 @@ public final class HistorySearch {
   }
 
   private Optional<Found> read(String id) {
-    return Ids.isId(id)
-        ? storage.read(unit -> read(unit, List.of(id))).stream().findFirst()
-        : Optional.empty();
+    return storage.read(unit -> read(unit, Ids.ifId(id))).stream().findFirst();
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.tidings.store;
 import dev.tidings.engine.thread.Clock;
 import java.security.SecureRandom;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * Makes ids: 26 characters of base 32, of the time, a random part for this process and a counter.
@@ -39,6 +40,11 @@ final class Ids {
 
   static boolean isId(String text) {
     return text.length() == LENGTH && text.chars().allMatch(c -> DIGITS.indexOf(c) >= 0);
+  }
+
+  /** The text, if it is an id. Any other has no row, and may be one that a database refuses. */
+  static List<String> ifId(String text) {
+    return isId(text) ? List.of(text) : List.of();
   }
 
   /** A text that sorts among ids just as this one does, and that every database takes. */

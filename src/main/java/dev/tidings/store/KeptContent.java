@@ -107,7 +107,7 @@ record KeptContent(UnitOfWork unit) {
   }
 
   private Optional<Row> find(String id) {
-    List<String> ids = Ids.isId(id) ? List.of(id) : List.of();
+    List<String> ids = Ids.ifId(id);
     return unit.find(ids).stream().findFirst().or(() -> unit.findEntries(ids).stream().findFirst());
   }
 

@@ -1,18 +1,15 @@
 package dev.tidings.store;
 
-import dev.tidings.engine.store.CallRefusedException;
 import dev.tidings.store.crypt.KeyDigests;
 import dev.tidings.store.sql.Dialect;
 import dev.tidings.store.sql.Dialect.Locking;
 import dev.tidings.store.sql.Range;
 import dev.tidings.store.sql.Session;
-import dev.tidings.store.sql.SqlFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * {@code tidings_key}: the first message of each key. It holds only digests, which cover the
@@ -21,9 +18,6 @@ import java.util.function.Supplier;
 record KeyTable(Session session, KeyDigests forms, CounterTable counters) {
   /** How long a key stands for its first message. */
   static final long RETENTION_MILLIS = Duration.ofHours(24).toMillis();
-
-  /** How long a sender waits for another's open transaction that has used the same key. */
-  private static final int WAIT_SECONDS = 5;
 
   /** Counts the ids whose keys could not be deleted. */
   private static final String SPENT = "spent";
@@ -149,17 +143,10 @@ record KeyTable(Session session, KeyDigests forms, CounterTable counters) {
             "id = CASE WHEN tidings_key.made_at <= ? THEN ? ELSE tidings_key.id END,"
                 + " made_at = CASE WHEN tidings_key.made_at <= ? THEN ? ELSE tidings_key.made_at END");
     Object[] values = {digest, id, now, lapsed, id, lapsed, now};
-    Supplier<String> write =
-        () -> dialect.upsertAndRead(session, upsert, "tidings_key", "digest", "id", values);
-    try {
-      return session.writeOrRead(
-          () -> session.within(WAIT_SECONDS, write), other -> standing(other, digest));
-    } catch (SqlFailure e) {
-      throw e.is(SqlFailure.Cause.TIMEOUT)
-          ? new CallRefusedException(
-              "The message's key stayed locked for " + WAIT_SECONDS + " s by an open transaction")
-          : e;
-    }
+    return session.writeContended(
+        "The message's key",
+        () -> dialect.upsertAndRead(session, upsert, "tidings_key", "digest", "id", values),
+        other -> standing(other, digest));
   }
 
   private static Optional<String> standing(Session session, byte[] digest) {

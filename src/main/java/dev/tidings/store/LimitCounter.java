@@ -4,10 +4,8 @@ import dev.tidings.LimitExceededException;
 import dev.tidings.engine.lifecycle.Digests;
 import dev.tidings.engine.lifecycle.MessageRecord;
 import dev.tidings.engine.store.AdmissionRules.Limit;
-import dev.tidings.engine.store.CallRefusedException;
 import dev.tidings.store.sql.Dialect.Locking;
 import dev.tidings.store.sql.Session;
-import dev.tidings.store.sql.SqlFailure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,9 +27,6 @@ import org.jspecify.annotations.Nullable;
  * own, so the rows are narrow and have no other index. Not thread-safe.
  */
 final class LimitCounter {
-
-  /** How long a sender waits for another's open transaction that has taken the same slot. */
-  private static final int WAIT_SECONDS = 5;
 
   private static final int ROWS_A_SWEEP = 1000;
 
@@ -174,17 +169,7 @@ final class LimitCounter {
           session.update(upsert, values);
           return session.number(read, slot.key()).orElseThrow() == owner;
         };
-    try {
-      return session.writeOrRead(
-          () -> session.within(WAIT_SECONDS, write), other -> Optional.of(false));
-    } catch (SqlFailure e) {
-      throw e.is(SqlFailure.Cause.TIMEOUT)
-          ? new CallRefusedException(
-              "The recipient's limit stayed locked for "
-                  + WAIT_SECONDS
-                  + " s by an open transaction")
-          : e;
-    }
+    return session.writeContended("The recipient's limit", write, other -> Optional.of(false));
   }
 
   private void giveBackFrom(int first) {

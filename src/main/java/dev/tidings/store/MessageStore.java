@@ -36,7 +36,7 @@ public final class MessageStore implements AutoCloseable {
 
   private static final int KEY_BYTES = 150;
 
-  private final Storage storage;
+  final Storage storage;
   private final ClockWatch clockWatch;
   private final Trimmer trimmer;
   private final @Nullable SettingsFile settingsFile;
@@ -196,10 +196,6 @@ public final class MessageStore implements AutoCloseable {
       reencryption = null;
     }
     return next == Reencryption.Next.GO_ON;
-  }
-
-  Storage storage() {
-    return storage;
   }
 
   @Override

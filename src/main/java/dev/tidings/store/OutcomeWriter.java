@@ -165,8 +165,7 @@ record OutcomeWriter(UnitOfWork unit) {
     if (!labels.isOfNotice()) {
       return 0;
     }
-    String route = Terms.route(labels.notice(), labels.route());
-    List<String> ids = unit.queue().inRoutes(List.of(route)).getOrDefault(route, List.of());
+    List<String> ids = unit.queue().inRoute(labels);
     return Review.Route.pendingSteps(
         unit.queue().load(ids, Locking.NONE).stream().map(Row::message).toList());
   }

@@ -234,7 +234,7 @@ record QueueTable(Session session, RowCodec codec) {
   /** The same, of rows that a selector may pick. For a person or an address it reads all rows. */
   List<String> ids(Selector selector, IdRange range, int max) {
     if (selector instanceof Selector.ById it) {
-      return Ids.isId(it.id()) ? List.of(it.id()) : List.of();
+      return Ids.ifId(it.id());
     } else if (selector instanceof Selector.ByNotice it) {
       return Ids.isId(it.notice())
           ? range.sorted(session, TABLE, max, IN_NOTICE, it.notice(), it.notice() + "/")
@@ -251,6 +251,12 @@ record QueueTable(Session session, RowCodec codec) {
     String where = "(terms LIKE ?" + " OR terms LIKE ?".repeat(terms.size() - 1) + ")";
     Object[] patterns = terms.stream().map(term -> "%" + term + "%").toArray();
     return range.newest(session, TABLE, Session.PRIMARY, max, where, patterns);
+  }
+
+  /** The ids in the route of this message of a notice. */
+  List<String> inRoute(Labels labels) {
+    String route = Terms.route(labels.notice(), labels.route());
+    return inRoutes(List.of(route)).getOrDefault(route, List.of());
   }
 
   /** The ids in these routes, by route. */

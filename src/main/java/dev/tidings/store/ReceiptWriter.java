@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +40,7 @@ record ReceiptWriter(UnitOfWork unit, String notifier) {
         receipts.stream().map(it -> fitOf(Objects.requireNonNull(it.receipt()))).toList();
     List<String> ids =
         fits.stream().flatMap(Optional::stream).map(Fit::id).distinct().sorted().toList();
-    Map<String, Locked> rows = new HashMap<>();
-    unit.lock(ids, Locking.SKIP).forEach(row -> rows.put(row.row.id(), row));
+    Map<String, Locked> rows = unit.lockFree(ids);
     List<String> rest = ids.stream().filter(id -> !rows.containsKey(id)).toList();
     // In this order, since a message goes from the queue to the history and never back.
     List<String> busy = Row.ids(unit.queue().load(rest, Locking.NONE));

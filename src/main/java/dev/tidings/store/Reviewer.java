@@ -6,7 +6,6 @@ import dev.tidings.engine.lifecycle.Phase;
 import dev.tidings.engine.lifecycle.Request;
 import dev.tidings.engine.lifecycle.Review;
 import dev.tidings.store.UnitOfWork.Locked;
-import dev.tidings.store.sql.Dialect.Locking;
 import dev.tidings.store.sql.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +52,7 @@ record Reviewer(UnitOfWork unit) {
 
   private List<Review> reviewMatters(Map<String, Review.Matter> matters) {
     Map<String, String> next = unit.queue().nextInLine(List.copyOf(matters.keySet()));
-    Map<String, Locked> rows = lockRows(List.copyOf(next.values()));
+    Map<String, Locked> rows = unit.lockFree(List.copyOf(next.values()));
     List<Review> putOff = new ArrayList<>();
     matters.forEach(
         (key, matter) -> {
@@ -69,7 +68,7 @@ record Reviewer(UnitOfWork unit) {
 
   private List<Review> reviewRoutes(Map<String, Review.Route> routes) {
     Map<String, List<String>> ids = unit.queue().inRoutes(List.copyOf(routes.keySet()));
-    Map<String, Locked> rows = lockRows(ids.values().stream().flatMap(List::stream).toList());
+    Map<String, Locked> rows = unit.lockFree(ids.values().stream().flatMap(List::stream).toList());
     List<Review> putOff = new ArrayList<>();
     routes.forEach(
         (key, route) -> {
@@ -112,12 +111,6 @@ record Reviewer(UnitOfWork unit) {
     return session.dialect().tryLock(session, List.copyOf(names.keySet())).stream()
         .map(name -> Objects.requireNonNull(names.get(name)))
         .toList();
-  }
-
-  private Map<String, Locked> lockRows(List<String> ids) {
-    Map<String, Locked> rows = new HashMap<>();
-    unit.lock(ids, Locking.SKIP).forEach(row -> rows.put(row.row.id(), row));
-    return rows;
   }
 
   private String keyOf(Review review) {

@@ -45,10 +45,6 @@ record Row(MessageRecord message, Lease lease, Content content, String key, Stri
     return new Row(changed, lease, content, key, terms);
   }
 
-  Row with(Lease changed) {
-    return new Row(message, changed, content, key, terms);
-  }
-
   Row with(Content changed) {
     return new Row(message, lease, changed, key, terms);
   }

@@ -107,9 +107,7 @@ record StoredDeadLetters(Storage storage, String notifier, ClockWatch clock)
   }
 
   private Optional<Row> find(UnitOfWork unit, String id) {
-    return unit.find(Ids.isId(id) ? List.of(id) : List.of()).stream()
-        .filter(row -> isOurs(row.message()))
-        .findFirst();
+    return unit.find(Ids.ifId(id)).stream().filter(row -> isOurs(row.message())).findFirst();
   }
 
   private boolean isOurs(MessageRecord message) {

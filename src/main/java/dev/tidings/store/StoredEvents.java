@@ -85,7 +85,7 @@ record StoredEvents(Storage storage, String notifier) implements EventStore {
 
   @Override
   public boolean discard(String id) {
-    List<String> ids = Ids.isId(id) ? List.of(id) : List.of();
+    List<String> ids = Ids.ifId(id);
     return storage.write(
         unit -> {
           boolean found = !failedOf(unit.events().load(ids, Locking.WAIT)).isEmpty();

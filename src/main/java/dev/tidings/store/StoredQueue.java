@@ -220,8 +220,7 @@ record StoredQueue(Storage storage, String notifier) implements MessageQueue {
       }
     }
     for (MessageRecord message : postponed) {
-      String route = Terms.route(message.labels().notice(), message.labels().route());
-      List<String> ids = unit.queue().inRoutes(List.of(route)).getOrDefault(route, List.of());
+      List<String> ids = unit.queue().inRoute(message.labels());
       unit.lock(ids, Locking.SKIP).forEach(it -> unit.apply(it, new Event.StepPostponed(message)));
     }
     unit.flush();

@@ -101,7 +101,14 @@ final class UnitOfWork {
     return rows;
   }
 
-  /** The same for the history. */
+  /** Like {@link #lock}, by id, for those that no other transaction has. */
+  Map<String, Locked> lockFree(List<String> ids) {
+    Map<String, Locked> rows = new HashMap<>();
+    lock(ids, Locking.SKIP).forEach(row -> rows.put(row.row.id(), row));
+    return rows;
+  }
+
+  /** Like {@link #lock}, for the history. */
   List<Locked> lockEntries(List<String> ids, Locking locking) {
     storage.oldHistory.move(session, ids);
     List<Locked> rows = track(history().load(ids, locking));

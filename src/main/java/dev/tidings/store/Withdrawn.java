@@ -60,8 +60,8 @@ record Withdrawn(Cancellation cancellation, History.Erased erased, int inQueue) 
     List<String> ids = List.of();
     if (selector.erases()) {
       ids = unit.entryIds(selector, IdRange.ALL, Integer.MAX_VALUE);
-    } else if (selector instanceof Selector.ById it && Ids.isId(it.id())) {
-      ids = List.of(it.id());
+    } else if (selector instanceof Selector.ById it) {
+      ids = Ids.ifId(it.id());
     }
     Withdrawn sum = NOTHING;
     for (List<String> slice : Session.parts(ids, Storage.SLICE)) {

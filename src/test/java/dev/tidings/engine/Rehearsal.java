@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** One notifier in a {@link Simulation}, with a receiver that the test scripts. */
@@ -64,7 +65,7 @@ public final class Rehearsal {
         new Safeguards(name, breaker, List.of("s3cret-token"), store.settings(), time);
     engine =
         new Engine(
-            new Engine.Parts(
+            PlainParts.of(
                 name,
                 Tuning.DEFAULTS.with(values),
                 Duration.ofSeconds(30),
@@ -76,7 +77,7 @@ public final class Rehearsal {
   }
 
   public Rehearsal start() {
-    engine.start();
+    engine.start(CompletableFuture.completedStage(true));
     time.settle();
     return this;
   }

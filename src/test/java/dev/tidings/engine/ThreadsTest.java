@@ -138,10 +138,10 @@ class ThreadsTest {
     Tuning tuning = Tuning.DEFAULTS.with(settings(settings));
     engine =
         new Engine(
-            new Engine.Parts(
+            PlainParts.of(
                 "mail", tuning, LONG, Retention.DEFAULTS, store, any -> transport, new Heard()),
             scheduler.platform());
-    engine.start();
+    engine.start(CompletableFuture.completedStage(true));
     return store;
   }
 

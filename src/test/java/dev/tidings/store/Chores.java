@@ -13,7 +13,7 @@ public final class Chores {
   public static void catchUp(MessageStore storage) {
     storage.watch();
     for (int look = 0; look < 2; look++) {
-      storage.storage().pending.wake();
+      storage.storage.pending.wake();
       finish(() -> storage.catchUp() <= 0);
     }
   }

@@ -216,7 +216,7 @@ abstract class CommitMarkerContract {
     Transaction calls = commitInDatabase(it -> stage(it, "mail", text("a")));
     storeLasts = 0;
     calls.end(Transaction.End.COMMITTED);
-    storage.storage().pending.markers.step();
+    storage.storage.pending.markers.step();
 
     assertThat(markers()).isOne();
     restart();
@@ -423,12 +423,12 @@ abstract class CommitMarkerContract {
 
   private void useMarkers(MessageStore store, DataSource source) {
     CommitTable table = new CommitTable(source, "jdbc/shop", SchemaName.NONE, jta, jta.on(pool));
-    store.storage().pending.markers =
-        new CommitMarkers(store.storage(), table, task -> threads.execute(task));
+    store.storage.pending.markers =
+        new CommitMarkers(store.storage, table, task -> threads.execute(task));
   }
 
   private static void settle(MessageStore store) {
     Chores.catchUp(store);
-    store.storage().pending.markers.step();
+    store.storage.pending.markers.step();
   }
 }

@@ -13,29 +13,21 @@ public final class Insides {
 
   /** Runs a check while a claim that has not committed has locked a notifier's first due rows. */
   public static void whileClaiming(MessageStore storage, String notifier, int max, Runnable check) {
-    storage
-        .storage()
-        .run(
-            unit -> {
-              unit.queue().lockDue(notifier, Priority.NORMAL, Long.MIN_VALUE, max, id -> false);
-              check.run();
-            });
+    storage.storage.run(
+        unit -> {
+          unit.queue().lockDue(notifier, Priority.NORMAL, Long.MIN_VALUE, max, id -> false);
+          check.run();
+        });
   }
 
   /** The log that the history keeps of a message. */
   public static AttemptLog logOf(MessageStore storage, String id) {
-    return storage
-        .storage()
-        .read(unit -> unit.findEntries(List.of(id)))
-        .get(0)
-        .message()
-        .log()
-        .get();
+    return storage.storage.read(unit -> unit.findEntries(List.of(id))).get(0).message().log().get();
   }
 
   public static void changeProperty(
       MessageStore storage, String name, UnaryOperator<String> change) {
-    storage.storage().run(unit -> unit.settings().updateProperty(SettingTable.STORE, name, change));
+    storage.storage.run(unit -> unit.settings().updateProperty(SettingTable.STORE, name, change));
   }
 
   /** The terms that the search index finds anything by. */
@@ -65,14 +57,12 @@ public final class Insides {
   public static long rowsReadForExpired(MessageStore storage, String notifier) {
     String sql =
         "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 'tidings_history'";
-    return storage
-        .storage()
-        .write(
-            unit -> {
-              long before = unit.session.number(sql).orElseThrow();
-              unit.history().ids(notifier, Phase.EXPIRED, IdRange.ALL, 10);
-              unit.history().oldest(notifier, MessageRecord.NEVER, 10);
-              return unit.session.number(sql).orElseThrow() - before;
-            });
+    return storage.storage.write(
+        unit -> {
+          long before = unit.session.number(sql).orElseThrow();
+          unit.history().ids(notifier, Phase.EXPIRED, IdRange.ALL, 10);
+          unit.history().oldest(notifier, MessageRecord.NEVER, 10);
+          return unit.session.number(sql).orElseThrow() - before;
+        });
   }
 }

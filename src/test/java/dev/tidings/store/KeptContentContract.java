@@ -42,9 +42,7 @@ public interface KeptContentContract extends StoreFixture {
     assertThat(store().resends(9)).isEmpty();
 
     // A store trusts a clock that has jumped only after an hour.
-    storage()
-        .storage()
-        .run(unit -> unit.counters().forget(unit.now() + 3_600_001, unit.contents()));
+    storage().storage.run(unit -> unit.counters().forget(unit.now() + 3_600_001, unit.contents()));
     assertThat(bodies()).isZero();
     assertThat(storage().history().content(id)).isEmpty();
     assertThat(storage().history().find(id)).isPresent();

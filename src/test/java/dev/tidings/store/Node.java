@@ -3,6 +3,7 @@ package dev.tidings.store;
 import dev.tidings.engine.Engine;
 import dev.tidings.engine.Heard;
 import dev.tidings.engine.Intake;
+import dev.tidings.engine.PlainParts;
 import dev.tidings.engine.ThreadScheduler;
 import dev.tidings.engine.store.Envelope;
 import dev.tidings.engine.store.Retention;
@@ -12,6 +13,7 @@ import dev.tidings.spi.Transport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /** One notifier at work on a store, with real threads and real time. */
 public final class Node implements AutoCloseable {
@@ -26,7 +28,7 @@ public final class Node implements AutoCloseable {
     Tuning tuning = Tuning.DEFAULTS.with(settings);
     engine =
         new Engine(
-            new Engine.Parts(
+            PlainParts.of(
                 "mail",
                 tuning,
                 TIMEOUT,
@@ -35,7 +37,7 @@ public final class Node implements AutoCloseable {
                 live -> transport,
                 Heard.NOBODY),
             scheduler.platform());
-    engine.start();
+    engine.start(CompletableFuture.completedStage(true));
   }
 
   /** Null if the queue is full. */

@@ -11,26 +11,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A notifier's dead letters, replayed within its bound. */
-public final class DeadLetterBox implements DeadLetters {
-
-  private final String notifier;
-  private final DeadLetterStore store;
-  private final DeadLetterMoves moves;
-  private final DeadLetterJobs jobs;
-  private final String actor;
-
-  public DeadLetterBox(
-      String notifier,
-      DeadLetterStore store,
-      DeadLetterMoves moves,
-      DeadLetterJobs jobs,
-      String actor) {
-    this.notifier = notifier;
-    this.store = store;
-    this.moves = moves;
-    this.jobs = jobs;
-    this.actor = actor;
-  }
+public record DeadLetterBox(
+    String notifier,
+    DeadLetterStore store,
+    DeadLetterMoves moves,
+    DeadLetterJobs jobs,
+    String actor)
+    implements DeadLetters {
 
   @Override
   public Page list(@Nullable String after, int limit) {

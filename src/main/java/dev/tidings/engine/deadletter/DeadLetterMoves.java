@@ -9,25 +9,12 @@ import dev.tidings.engine.store.DeadLetterStore;
 import java.util.List;
 
 /** Takes dead letters back to the queue, or away, and keeps the counts. Thread-safe. */
-public final class DeadLetterMoves {
-  private final DeadLetterStore store;
-  private final DeadLetterCount kept;
-  private final QueueCapacity capacity;
-  private final HandlerWakeups wakeups;
-  private final Counters counters;
-
-  public DeadLetterMoves(
-      DeadLetterStore store,
-      DeadLetterCount kept,
-      QueueCapacity capacity,
-      HandlerWakeups wakeups,
-      Counters counters) {
-    this.store = store;
-    this.kept = kept;
-    this.capacity = capacity;
-    this.wakeups = wakeups;
-    this.counters = counters;
-  }
+public record DeadLetterMoves(
+    DeadLetterStore store,
+    DeadLetterCount kept,
+    QueueCapacity capacity,
+    HandlerWakeups wakeups,
+    Counters counters) {
 
   /**
    * What a call did.

@@ -12,28 +12,13 @@ import dev.tidings.engine.store.WindowReport;
 import java.util.List;
 
 /** Takes the settlements of windows to the store. */
-public final class OutcomeRecorder {
-  private final MessageQueue queue;
-  private final StoreHealth health;
-  private final Counters counters;
-  private final HandlerWakeups wakeups;
-  private final RetryPolicy policy;
-  private final SparseLog troubles;
-
-  public OutcomeRecorder(
-      MessageQueue queue,
-      StoreHealth health,
-      Counters counters,
-      HandlerWakeups wakeups,
-      RetryPolicy policy,
-      SparseLog troubles) {
-    this.queue = queue;
-    this.health = health;
-    this.counters = counters;
-    this.wakeups = wakeups;
-    this.policy = policy;
-    this.troubles = troubles;
-  }
+public record OutcomeRecorder(
+    MessageQueue queue,
+    StoreHealth health,
+    Counters counters,
+    HandlerWakeups wakeups,
+    RetryPolicy policy,
+    SparseLog troubles) {
 
   /**
    * Records what these windows have settled, in one commit. The caller holds their locks.

@@ -449,10 +449,10 @@ public final class MessageLifecycle {
     }
   }
 
-  private void die(Phase grave, String cause) {
+  private void die(Phase deadPhase, String cause) {
     note(it -> it.cause = cause);
     dueAt = phase.isDeadLetter() ? dueAt : now;
-    phase = grave;
+    phase = deadPhase;
     hasTurn = false;
   }
 

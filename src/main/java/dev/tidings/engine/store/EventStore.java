@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** One notifier's events, from the commit of their fact until the application has had them. */
+/** One notifier's events, from their commit until the application has had them. */
 public interface EventStore {
 
   /** How long other nodes leave the events alone that one has taken. */

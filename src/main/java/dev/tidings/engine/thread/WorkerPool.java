@@ -22,7 +22,7 @@ public final class WorkerPool implements Executor {
 
   private final Scheduler scheduler;
   private final String name;
-  private final AtomicBoolean scouted = new AtomicBoolean();
+  private final AtomicBoolean probed = new AtomicBoolean();
   private volatile boolean threadsRun;
   private boolean closed;
 
@@ -33,7 +33,7 @@ public final class WorkerPool implements Executor {
 
   @Override
   public void execute(Runnable task) {
-    if (!scouted.getAndSet(true)) {
+    if (!probed.getAndSet(true)) {
       handOver(() -> threadsRun = true);
     }
     if (!threadsRun || !handOver(task)) {

@@ -1,5 +1,6 @@
 package dev.tidings.store.sql;
 
+import dev.tidings.engine.store.CallRefusedException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -53,6 +54,8 @@ public final class Session implements AutoCloseable {
    * connection does, which would end that whole transaction.
    */
   private static final int JOINED_SECONDS = 10;
+
+  private static final int CONTENDED_SECONDS = 5;
 
   /** Runs work in a transaction of its own, on another connection. */
   public interface OwnTransaction {
@@ -146,10 +149,30 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Writes. If a caller's snapshot forbids that, because another has committed the row since, it
+   * Writes a row that another's open transaction may have locked, and waits a few seconds for that.
+   * If a caller's snapshot forbids the write, because another has committed the row since, it
    * returns what {@code committed} reads outside the snapshot instead.
+   *
+   * @param what names the row in the refusal
+   * @throws CallRefusedException if the row stays locked
    */
-  public <T> T writeOrRead(Supplier<T> write, Function<Session, Optional<T>> committed) {
+  public <T> T writeContended(
+      String what, Supplier<T> write, Function<Session, Optional<T>> committed) {
+    int before = waitSeconds;
+    waitSeconds = CONTENDED_SECONDS;
+    try {
+      return writeOrRead(write, committed);
+    } catch (SqlFailure e) {
+      throw e.is(SqlFailure.Cause.TIMEOUT)
+          ? new CallRefusedException(
+              what + " stayed locked for " + CONTENDED_SECONDS + " s by an open transaction")
+          : e;
+    } finally {
+      waitSeconds = before;
+    }
+  }
+
+  private <T> T writeOrRead(Supplier<T> write, Function<Session, Optional<T>> committed) {
     if (pastSnapshot != null && !snapshotKnown) {
       pastSnapshot = dialect.isHeldToSnapshot(this) ? pastSnapshot : null;
       snapshotKnown = true;
@@ -252,18 +275,6 @@ public final class Session implements AutoCloseable {
 
   public int update(String sql, Object... values) {
     return use(sql, values, PreparedStatement::executeUpdate);
-  }
-
-  /** Runs statements that may have to wait for another transaction, and fail if that takes long. */
-  public <T> T within(int seconds, Supplier<T> work) {
-    flush();
-    int before = waitSeconds;
-    waitSeconds = seconds;
-    try {
-      return work.get();
-    } finally {
-      waitSeconds = before;
-    }
   }
 
   /** Runs a statement once for each item, as one batch. */

@@ -8,6 +8,7 @@ import dev.tidings.Message;
 import dev.tidings.NotifierEvent;
 import dev.tidings.engine.Engine;
 import dev.tidings.engine.Heard;
+import dev.tidings.engine.PlainParts;
 import dev.tidings.engine.ThreadScheduler;
 import dev.tidings.engine.event.NotifierListener;
 import dev.tidings.engine.stats.Count;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -90,7 +92,7 @@ class AdviceOnEngineTest {
   void start() {
     engine =
         new Engine(
-            new Engine.Parts(
+            PlainParts.of(
                 "mail",
                 Tuning.DEFAULTS.with(Map.of("MaxQueueSize", "100")),
                 Duration.ofSeconds(30),
@@ -100,7 +102,7 @@ class AdviceOnEngineTest {
                 Heard.NOBODY),
             scheduler.platform());
     engine.listen(heard);
-    engine.start();
+    engine.start(CompletableFuture.completedStage(true));
     List<Envelope> one = List.of(new Envelope(Message.builder().text("Hi").build(), Map.of()));
     var unused =
         sender.scheduleAtFixedRate(
