@@ -35,6 +35,9 @@ public final class Intake {
 
   private static final long FEED_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** More calls than run at once on any node. */
+  private static final int CONCURRENT_CALLS = 256;
+
   private final String notifier;
   private final StoreHealth health;
   private final QueueCapacity capacity;
@@ -128,7 +131,8 @@ public final class Intake {
     long start = System.nanoTime();
     while (true) {
       try {
-        Answer answer = tryAdd(transaction, submission, demands, true);
+        Answer answer = tryWithoutSlots(transaction, submission, demands);
+        answer = answer != null ? answer : tryAdd(transaction, submission, demands, true);
         if (answer != null) {
           return answer;
         }
@@ -251,6 +255,27 @@ public final class Intake {
       }
     }
     return demands.values();
+  }
+
+  /**
+   * Where room is short, the store first judges a call by {@code RecipientLimit} alone. A flood for
+   * one recipient then reserves nothing that others need, and is no overflow.
+   */
+  private @Nullable Answer tryWithoutSlots(
+      Transaction transaction, Submission submission, Collection<Demand> demands) {
+    return demands.stream().anyMatch(it -> it.intake.isShortOfRoomForAFlood(it.count))
+        ? tryAdd(
+            transaction,
+            submission,
+            demands.stream().map(it -> new Demand(it.intake)).toList(),
+            true)
+        : null;
+  }
+
+  private boolean isShortOfRoomForAFlood(int count) {
+    return !guards.tuning().get().recipientLimit().isEmpty()
+        && Math.min(capacity.bulkMax() - capacity.used(), guards.daily().room())
+            < count + CONCURRENT_CALLS;
   }
 
   private @Nullable Answer tryAdd(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidings.LimitExceededException;
 import dev.tidings.Message;
 import dev.tidings.Notices;
+import dev.tidings.QueueFullException;
 import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.stats.Count;
 import jakarta.transaction.Status;
@@ -92,6 +93,25 @@ class GuardsTest extends SimulatedApplication {
     assertThat(tell("ann").unreached()).containsExactly("ann");
     time.advance(500);
     assertThat(app.running()).allMatch(it -> it.engine().reading().queueSize() == 0);
+  }
+
+  @Test
+  void aFloodAtAFullQueueIsNoOverflow() {
+    start(
+        "notifier.sms.RecipientLimit=2/h",
+        "notifier.sms.MaxQueueSize=2",
+        "notifier.sms.DailyLimit=3");
+    send("sms", CODE);
+    send("sms", CODE);
+
+    assertThat(refusal(CODE)).hasMessageContaining("RecipientLimit=2/h");
+    assertThat(engine("sms").counts().get(Count.REJECTED)).isZero();
+
+    Message.Builder other = Message.to("+12025550101").text("2");
+    assertThatThrownBy(() -> send("sms", other)).isInstanceOf(QueueFullException.class);
+    time.advance(500);
+    send("sms", other);
+    assertThat(refusal(other)).hasMessageContaining("DailyLimit=3");
   }
 
   @Test

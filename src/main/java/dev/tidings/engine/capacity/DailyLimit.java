@@ -60,10 +60,16 @@ public final class DailyLimit {
     return isSet() && stored + unsynced >= limit.getAsInt();
   }
 
+  /** How many more it allows just now. */
+  public synchronized int room() {
+    return isSet()
+        ? (int) Math.max(0, limit.getAsInt() - stored - unsynced - reserved)
+        : Integer.MAX_VALUE;
+  }
+
   /** Sets aside as many of these as it allows, until {@link #release}. */
   public synchronized int reserve(int wanted) {
-    int granted =
-        (int) Math.max(0, Math.min(wanted, limit.getAsInt() - stored - unsynced - reserved));
+    int granted = Math.min(wanted, room());
     reserved += granted;
     return granted;
   }
