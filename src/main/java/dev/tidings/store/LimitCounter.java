@@ -102,7 +102,7 @@ final class LimitCounter {
 
   private @Nullable LimitExceededException count(
       String notifier, long recipient, int owner, List<Limit> limits) {
-    List<Slot> live = slots("recipient = ? AND lapses_at > ?", recipient, unit.now());
+    List<Slot> live = live(recipient);
     Limit longest = Collections.max(limits, Comparator.comparingLong(it -> fullUntil(it, live)));
     long wait = fullUntil(longest, live) - unit.now();
     if (wait > 0) {
@@ -129,19 +129,35 @@ final class LimitCounter {
     return times.length < limit.count() ? 0 : times[times.length - limit.count()];
   }
 
-  /** Senders start at different slots, so that they seldom wait for one another. */
+  /**
+   * Senders start at different slots, so that they seldom wait for one another. A sender keeps its
+   * lock on a slot that it has lost, so it reads again before it goes on: two that each tried the
+   * slot which the other has lost would deadlock.
+   */
   private boolean takeAny(long recipient, int owner, Limit limit, List<Slot> live) {
-    BitSet used = new BitSet();
-    live.stream().filter(it -> it.millis() == limit.millis()).forEach(it -> used.set(it.number()));
+    BitSet used = used(limit, live);
     for (long i = 0; i < limit.count(); i++) {
       int number = Math.floorMod(owner + i, limit.count());
-      Slot slot = new Slot(recipient, limit.millis(), number, unit.now() + limit.millis());
-      if (!used.get(number) && take(slot, owner)) {
-        taken.add(slot);
-        return true;
+      if (!used.get(number)) {
+        Slot slot = new Slot(recipient, limit.millis(), number, unit.now() + limit.millis());
+        if (take(slot, owner)) {
+          taken.add(slot);
+          return true;
+        }
+        used.or(used(limit, live(recipient)));
       }
     }
     return false;
+  }
+
+  private static BitSet used(Limit limit, List<Slot> live) {
+    BitSet used = new BitSet();
+    live.stream().filter(it -> it.millis() == limit.millis()).forEach(it -> used.set(it.number()));
+    return used;
+  }
+
+  private List<Slot> live(long recipient) {
+    return slots("recipient = ? AND lapses_at > ?", recipient, unit.now());
   }
 
   private boolean take(Slot slot, int owner) {

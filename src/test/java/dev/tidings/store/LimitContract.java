@@ -76,7 +76,7 @@ public interface LimitContract extends StoreFixture {
     assertThat(slots).isOne();
   }
 
-  private static boolean sendOneOfFive(Transaction transaction, String to) {
+  static boolean sendOneOfFive(Transaction transaction, String to) {
     return send(transaction, List.of(to));
   }
 

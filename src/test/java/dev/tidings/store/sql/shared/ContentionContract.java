@@ -20,6 +20,7 @@ import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.Submission;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.store.Chores;
+import dev.tidings.store.LimitContract;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
 import dev.tidings.store.Staged;
@@ -214,6 +215,31 @@ abstract class ContentionContract extends ClusterContract {
           postgres
               ? "SET default_transaction_read_only = on"
               : "SET SESSION TRANSACTION READ ONLY");
+    }
+  }
+
+  @Test
+  void aFloodForOneRecipientDeadlocksNoCallerAtReadCommitted() throws Exception {
+    for (int round = 0; round < 15; round++) {
+      String to = round + "@example.org";
+      List<Boolean> accepted =
+          Together.run(
+              8,
+              () -> {
+                try (Connection caller = pool.getConnection()) {
+                  caller.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                  caller.setAutoCommit(false);
+                  Staged<Boolean> sent =
+                      host.within(
+                          caller,
+                          () -> Staged.in(storage(), it -> LimitContract.sendOneOfFive(it, to)));
+                  caller.commit();
+                  sent.commit();
+                  return sent.result();
+                }
+              });
+
+      assertThat(accepted).filteredOn(it -> it).hasSize(5);
     }
   }
 }
