@@ -173,8 +173,17 @@ public final class PhoneNumbers {
   private static boolean isPossible(PhoneNumber number, String readFrom) {
     String written = e164(number);
     return PLANS.isPossibleNumberWithReason(number) == ValidationResult.IS_POSSIBLE
+        && !keepsTrunkZero(number)
         && (written.equals(readFrom)
             || parse(written, null).map(PhoneNumbers::e164).equals(Optional.of(written)));
+  }
+
+  /** Libphonenumber leaves the trunk prefix on a number that would be too short without it. */
+  private static boolean keepsTrunkZero(PhoneNumber number) {
+    String region = PLANS.getRegionCodeForCountryCode(number.getCountryCode());
+    return number.isItalianLeadingZero()
+        && "0".equals(PLANS.getNddPrefixForRegion(region, true))
+        && !PLANS.isValidNumber(number);
   }
 
   private static Optional<PhoneNumber> parse(String digits, @Nullable String region) {

@@ -148,4 +148,10 @@ class PhoneNumbersTest {
     // A few, without their trunk prefix, are also valid numbers of another country.
     assertThat(refused).hasSizeLessThan(10);
   }
+
+  @ParameterizedTest
+  @CsvSource({"DE, 0151", "DE, 030 1", "DE, +49 0151", "AT, 0664"})
+  void refusesANumberThatIsLongEnoughOnlyWithItsTrunkZero(String region, String typed) {
+    assertThatThrownBy(() -> PhoneNumbers.normalise(typed, region)).hasMessageContaining("too few");
+  }
 }
