@@ -71,13 +71,19 @@ public final class Receipts implements ProviderReports {
         arrivals.stream().map(it -> new PendingReceipt(it, Report.of(it).keys(), false)).toList());
   }
 
-  /** Stores what a callback to a message's URL says. Returns false if its transport takes none. */
+  /**
+   * Stores what a callback to a message's URL says. Returns false if its transport takes none. A
+   * copy that may send takes these too, since another environment's come to that one's URL.
+   */
   public boolean calledBack(String id, String request) {
     BiFunction<String, String, Optional<Arrival>> known = judge;
-    if (known != null) {
-      known.apply(id, request).ifPresent(it -> receipts(List.of(Report.of(it))));
+    if (known == null) {
+      return false;
+    } else if (environment.refusal() != null) {
+      requireWanted();
     }
-    return known != null;
+    known.apply(id, request).ifPresent(it -> store(List.of(Report.of(it))));
+    return true;
   }
 
   /** Why receipts cannot be read just now; null if nothing is known against it. */
@@ -106,6 +112,10 @@ public final class Receipts implements ProviderReports {
   @Override
   public void receipts(List<Report> reports) {
     requireWanted();
+    store(reports);
+  }
+
+  private void store(List<Report> reports) {
     receive(reports.stream().map(it -> new PendingReceipt(it.arrival(), it.keys(), true)).toList());
   }
 

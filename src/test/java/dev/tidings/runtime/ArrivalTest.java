@@ -5,6 +5,7 @@ import static dev.tidings.Arrival.State.COMPLAINED;
 import static dev.tidings.Arrival.State.FAILED;
 import static dev.tidings.Arrival.State.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidings.Arrival;
@@ -16,6 +17,7 @@ import dev.tidings.Message;
 import dev.tidings.MessageState;
 import dev.tidings.Notices;
 import dev.tidings.NotifierEvent;
+import dev.tidings.StoreUnavailableException;
 import dev.tidings.engine.stats.Count;
 import dev.tidings.spi.Outcome;
 import dev.tidings.spi.ProviderReports;
@@ -333,5 +335,27 @@ class ArrivalTest extends SimulatedApplication {
 
   private ProviderReports reports(String notifier) {
     return gateway.contexts.get(notifier).reports();
+  }
+
+  @Test
+  void aCopyTakesCallbacksOnceOnlyToLetsItSend() {
+    start("tidings.Environment=production");
+    String staging = "tidings.Environment=staging";
+    String url = "tidings.PublicUrl=https://staging.example";
+    start(staging, url, "tidings.OnlyTo=+1202555*");
+    String id = send("sms", Message.to("+12025550100").text("1"));
+    time.advance(500);
+
+    assertThat(callBack(id)).isTrue();
+    assertThat(entry(id).arrival()).isEqualTo(ARRIVED);
+
+    start(staging, url);
+    assertThatThrownBy(() -> callBack(id)).isInstanceOf(StoreUnavailableException.class);
+  }
+
+  private boolean callBack(String id) {
+    String url =
+        reports("sms").receiptUrls((it, text) -> Optional.of(Arrival.of(it, ARRIVED))).apply(id);
+    return app.calledBack(url.substring(url.lastIndexOf('/') + 1), "");
   }
 }
