@@ -94,7 +94,8 @@ final class TemplatePart {
       }
       throw new InvalidMessageException(
           "data has no value '%s' for line %s of %s or of a partial in it"
-              .formatted(Spelling.oneLine(e.key, 200), e.lineNo, file));
+              .formatted(
+                  Spelling.oneLine(Spelling.trim(e.key.split("\\|", 2)[0]), 200), e.lineNo, file));
     } catch (InvalidMessageException.TooLarge e) {
       throw e;
     } catch (InvalidMessageException e) {

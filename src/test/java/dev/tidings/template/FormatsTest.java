@@ -78,7 +78,7 @@ class FormatsTest {
         "{{amount | number two}}; decimals",
         "{{word | number}}; not a number",
         "{{lines | number}}; not a number",
-        "{{absent | number}}; no value 'absent",
+        "{{absent | number}}; no value 'absent'",
         "{{word | date}}; not a date or time",
         "{{day | time}}; lacks the date or the time",
         "{{day | date tiny}}; style",
