@@ -4,15 +4,22 @@ import dev.tidings.Arrival;
 import dev.tidings.History;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
+import dev.tidings.Notices;
 import dev.tidings.Notifier;
+import dev.tidings.Person;
+import dev.tidings.Telling;
 import java.time.Instant;
 import java.util.Optional;
 
 /** The examples about arrival and disputes. They are compiled, and not deployed. */
 record Arrivals(History history) {
-  void confirm(Notifier push, String noticeId) {
+  void ask(Notices notices, Record approval, Person person, String payment) {
+    notices.tell(Telling.of(approval).to(person).about(payment).payload("payment", payment));
+  }
+
+  void confirm(Notifier push, String payment) {
     history
-        .search(HistoryQuery.all().noticeId(noticeId).notifier("push"))
+        .search(HistoryQuery.all().about(payment).notifier("push"))
         .items()
         .forEach(step -> push.report(Arrival.of(step.id(), Arrival.State.ARRIVED)));
   }
