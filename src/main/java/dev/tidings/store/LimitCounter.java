@@ -80,7 +80,7 @@ final class LimitCounter {
   void giveBack(MessageRecord message) {
     for (String recipient : message.log().get().recipients().keySet()) {
       long key = keyOf(message.labels().origin(), recipient);
-      delete(slots("recipient = ? AND owner = ?", key, owner(message.id())));
+      delete(slots(session, "recipient = ? AND owner = ?", key, owner(message.id())));
     }
   }
 
@@ -89,12 +89,13 @@ final class LimitCounter {
    * a page has lapsed, so lapsed rows stay a small part of the table, and cost little to find.
    */
   Swept sweep(long from, long time) {
-    List<Slot> page = slots("recipient >= ? ORDER BY recipient LIMIT ?", from, ROWS_A_SWEEP);
+    List<Slot> page =
+        slots(session, "recipient >= ? ORDER BY recipient LIMIT ?", from, ROWS_A_SWEEP);
     long last =
         page.size() < ROWS_A_SWEEP ? Long.MAX_VALUE : page.get(ROWS_A_SWEEP - 1).recipient();
     String where =
         "recipient BETWEEN ? AND ? AND lapses_at <= ?" + session.dialect().suffix(Locking.SKIP);
-    List<Slot> lapsed = slots(where, from, last, time);
+    List<Slot> lapsed = slots(session, where, from, last, time);
     delete(lapsed);
     // After the last page, the sum wraps around to the first.
     return new Swept(last + 1, lapsed.size() >= ROWS_A_SWEEP / 10);
@@ -102,7 +103,7 @@ final class LimitCounter {
 
   private @Nullable LimitExceededException count(
       String notifier, long recipient, int owner, List<Limit> limits) {
-    List<Slot> live = live(recipient);
+    List<Slot> live = live(session, recipient);
     Limit longest = Collections.max(limits, Comparator.comparingLong(it -> fullUntil(it, live)));
     long wait = fullUntil(longest, live) - unit.now();
     if (wait > 0) {
@@ -144,7 +145,7 @@ final class LimitCounter {
           taken.add(slot);
           return true;
         }
-        used.or(used(limit, live(recipient)));
+        used.or(used(limit, session.readLatest(it -> live(it, recipient))));
       }
     }
     return false;
@@ -156,8 +157,8 @@ final class LimitCounter {
     return used;
   }
 
-  private List<Slot> live(long recipient) {
-    return slots("recipient = ? AND lapses_at > ?", recipient, unit.now());
+  private List<Slot> live(Session in, long recipient) {
+    return slots(in, "recipient = ? AND lapses_at > ?", recipient, unit.now());
   }
 
   private boolean take(Slot slot, int owner) {
@@ -194,7 +195,7 @@ final class LimitCounter {
     rest.clear();
   }
 
-  private List<Slot> slots(String where, Object... values) {
+  private static List<Slot> slots(Session session, String where, Object... values) {
     return session.list(
         SLOTS + where,
         it -> new Slot(it.getLong(1), it.getLong(2), it.getInt(3), it.getLong(4)),

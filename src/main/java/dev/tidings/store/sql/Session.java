@@ -85,10 +85,10 @@ public final class Session implements AutoCloseable {
   private int waitSeconds;
   private final List<String> onLeaving = new ArrayList<>();
 
-  /** Set in a caller's transaction, unless that is known not to be held to a snapshot. */
-  private @Nullable OwnTransaction pastSnapshot;
+  /** Set in a caller's transaction. */
+  private @Nullable OwnTransaction own;
 
-  private boolean snapshotKnown;
+  private @Nullable Boolean heldToSnapshot;
 
   public Session(Connection connection, Dialect dialect) {
     this(connection, dialect, new RecentTime(System::nanoTime), () -> {});
@@ -129,7 +129,7 @@ public final class Session implements AutoCloseable {
   public void join(OwnTransaction own) {
     dialect.join(this);
     now = recent.estimate();
-    pastSnapshot = own;
+    this.own = own;
     waitSeconds = JOINED_SECONDS;
   }
 
@@ -172,13 +172,23 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private <T> T writeOrRead(Supplier<T> write, Function<Session, Optional<T>> committed) {
-    if (pastSnapshot != null && !snapshotKnown) {
-      pastSnapshot = dialect.isHeldToSnapshot(this) ? pastSnapshot : null;
-      snapshotKnown = true;
+  /** Reads what is committed by now, which a caller's snapshot may hide. */
+  public <T> T readLatest(Function<Session, T> read) {
+    try {
+      return own != null
+              && connection.getTransactionIsolation() > Connection.TRANSACTION_READ_COMMITTED
+          ? own.call(read)
+          : read.apply(this);
+    } catch (SQLException e) {
+      throw SqlFailure.of(e, dialect);
     }
-    OwnTransaction own = pastSnapshot;
-    if (own == null) {
+  }
+
+  private <T> T writeOrRead(Supplier<T> write, Function<Session, Optional<T>> committed) {
+    if (heldToSnapshot == null) {
+      heldToSnapshot = own != null && dialect.isHeldToSnapshot(this);
+    }
+    if (own == null || !heldToSnapshot) {
       return write.get();
     }
     execute("SAVEPOINT tidings_write");

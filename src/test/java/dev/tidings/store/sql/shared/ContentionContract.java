@@ -218,8 +218,10 @@ abstract class ContentionContract extends ClusterContract {
     }
   }
 
-  @Test
-  void aFloodForOneRecipientDeadlocksNoCallerAtReadCommitted() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      ints = {Connection.TRANSACTION_READ_COMMITTED, Connection.TRANSACTION_REPEATABLE_READ})
+  void aFloodForOneRecipientDeadlocksNoCaller(int isolation) throws Exception {
     for (int round = 0; round < 15; round++) {
       String to = round + "@example.org";
       List<Boolean> accepted =
@@ -227,7 +229,7 @@ abstract class ContentionContract extends ClusterContract {
               8,
               () -> {
                 try (Connection caller = pool.getConnection()) {
-                  caller.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+                  caller.setTransactionIsolation(isolation);
                   caller.setAutoCommit(false);
                   Staged<Boolean> sent =
                       host.within(
