@@ -3,6 +3,7 @@ package dev.tidings.transport.apns;
 import dev.tidings.spi.Setting;
 import dev.tidings.spi.Settings;
 import dev.tidings.transport.common.KeyFiles;
+import dev.tidings.transport.common.PushFields;
 import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.common.Tls;
 import java.nio.file.Path;
@@ -50,7 +51,17 @@ record ApnsSettings(
   private static final Setting<Integer> PORT = Setting.integer("Port", 1, 65535).orElse("443");
 
   static final List<Setting<?>> ALL =
-      List.of(TOPIC, TEAM_ID, KEY_ID, KEY_FILE, KEY, ENVIRONMENT, HOST, PORT, Tls.CA_FILE);
+      List.of(
+          TOPIC,
+          TEAM_ID,
+          KEY_ID,
+          KEY_FILE,
+          KEY,
+          ENVIRONMENT,
+          HOST,
+          PORT,
+          Tls.CA_FILE,
+          PushFields.ID_FIELD);
 
   static ApnsSettings of(Settings settings) {
     boolean production = settings.get(ENVIRONMENT) == Environment.PRODUCTION;

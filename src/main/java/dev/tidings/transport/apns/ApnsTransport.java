@@ -5,6 +5,7 @@ import com.eatthepath.pushy.apns.ApnsPushNotification;
 import com.eatthepath.pushy.apns.PushNotificationResponse;
 import com.eatthepath.pushy.apns.PushType;
 import com.eatthepath.pushy.apns.util.SimpleApnsPushNotification;
+import dev.tidings.Message;
 import dev.tidings.NotifierEvent.RecipientRejected;
 import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Delivery;
@@ -15,6 +16,7 @@ import dev.tidings.text.Causes;
 import dev.tidings.text.Spelling;
 import dev.tidings.transport.common.OfflineTransport;
 import dev.tidings.transport.common.ProviderTransport;
+import dev.tidings.transport.common.PushFields;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -63,7 +65,10 @@ final class ApnsTransport extends ProviderTransport {
     String topic = context.settings().find(ApnsSettings.TOPIC).orElse("");
     return new OfflineTransport(
         AddressKind.APNS_TOKEN,
-        message -> message.toBuilder().to(List.of(ApnsPayload.of(message, topic).token())).build());
+        message -> {
+          Message whole = PushFields.withId(context.settings(), message, PushFields.SOME_ID);
+          return message.toBuilder().to(List.of(ApnsPayload.of(whole, topic).token())).build();
+        });
   }
 
   @Override
@@ -77,7 +82,8 @@ final class ApnsTransport extends ProviderTransport {
   }
 
   private ApnsPushNotification notification(Delivery delivery) {
-    ApnsPayload push = ApnsPayload.of(delivery.message(), app.topic());
+    Message message = PushFields.withId(context.settings(), delivery.message(), delivery.id());
+    ApnsPayload push = ApnsPayload.of(message, app.topic());
     // A call that is kept for an offline device would ring long after the caller has gone.
     boolean call = push.type() == PushType.VOIP || push.type() == PushType.PUSH_TO_TALK;
     Instant expiry =

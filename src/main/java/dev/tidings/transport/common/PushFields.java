@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidings.InvalidMessageException;
 import dev.tidings.Message;
+import dev.tidings.spi.Setting;
+import dev.tidings.spi.Settings;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class PushFields {
   public static final String APS = "aps";
 
+  public static final Setting<String> ID_FIELD =
+      TextSetting.matching(
+          "IdField", "a name in the payload, like messageId", "[A-Za-z][\\w-]{0,39}");
+
+  /** As long as any message's id, for checking a push's size before it has one. */
+  public static final String SOME_ID = "0".repeat(26);
+
   private PushFields() {}
+
+  /** The message with its id in the payload, if {@code IdField} asks for that. */
+  public static Message withId(Settings settings, Message message, String id) {
+    return settings
+        .find(ID_FIELD)
+        .map(name -> message.toBuilder().payload(name, id).build())
+        .orElse(message);
+  }
 
   /**
    * What makes a device show this push in place of an earlier one; null if it replaces none. A hash

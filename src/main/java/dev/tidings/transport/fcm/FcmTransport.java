@@ -3,6 +3,7 @@ package dev.tidings.transport.fcm;
 import static dev.tidings.transport.httpclient.ClientCredentials.TOKEN_URL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidings.Message;
 import dev.tidings.spi.AddressKind;
 import dev.tidings.spi.Delivery;
 import dev.tidings.spi.Outcome;
@@ -13,6 +14,7 @@ import dev.tidings.spi.TransportContext;
 import dev.tidings.transport.common.KeyFiles;
 import dev.tidings.transport.common.OfflineTransport;
 import dev.tidings.transport.common.ProviderTransport;
+import dev.tidings.transport.common.PushFields;
 import dev.tidings.transport.common.ReceiverFailedException;
 import dev.tidings.transport.common.TextSetting;
 import dev.tidings.transport.common.Tls;
@@ -37,11 +39,13 @@ final class FcmTransport extends ProviderTransport {
 
   static final List<Setting<?>> SETTINGS =
       WebClient.settingsWith(
-          ServiceAccount.FILE, ServiceAccount.TEXT, PROJECT_ID, PRIORITY, ENDPOINT, TOKEN_URL);
-  static final Transport OFFLINE =
-      new OfflineTransport(
-          AddressKind.FCM_TOKEN,
-          message -> message.toBuilder().to(List.of(FcmPayload.of(message).device())).build());
+          ServiceAccount.FILE,
+          ServiceAccount.TEXT,
+          PROJECT_ID,
+          PRIORITY,
+          ENDPOINT,
+          TOKEN_URL,
+          PushFields.ID_FIELD);
 
   private final WebUrl url;
   private final @Nullable AndroidPriority priority;
@@ -49,7 +53,7 @@ final class FcmTransport extends ProviderTransport {
   private final AccessTokens tokens;
 
   FcmTransport(TransportContext context, InstantSource clock) {
-    super(context, OFFLINE);
+    super(context, offline(context));
     Settings settings = context.settings();
     ServiceAccount account =
         KeyFiles.textOrFile(settings, ServiceAccount.TEXT, ServiceAccount.FILE);
@@ -67,6 +71,15 @@ final class FcmTransport extends ProviderTransport {
     tokens = new AccessTokens(grant, client, clock);
   }
 
+  static Transport offline(TransportContext context) {
+    return new OfflineTransport(
+        AddressKind.FCM_TOKEN,
+        message -> {
+          Message whole = PushFields.withId(context.settings(), message, PushFields.SOME_ID);
+          return message.toBuilder().to(List.of(FcmPayload.of(whole).device())).build();
+        });
+  }
+
   @Override
   public void close() {
     client.close();
@@ -74,7 +87,8 @@ final class FcmTransport extends ProviderTransport {
 
   @Override
   protected Outcome attempt(Delivery delivery) throws ReceiverFailedException {
-    FcmPayload push = FcmPayload.of(delivery.message());
+    FcmPayload push =
+        FcmPayload.of(PushFields.withId(context.settings(), delivery.message(), delivery.id()));
     byte[] body = push.json(priority, delivery.expiresAt(), Instant.now()).getBytes(UTF_8);
     Request request = new Request("POST", url).body(Request.JSON, body);
     Answer answer =

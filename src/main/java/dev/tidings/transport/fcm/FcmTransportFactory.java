@@ -21,6 +21,6 @@ public final class FcmTransportFactory implements TransportFactory {
 
   @Override
   public Transport openOffline(TransportContext context) {
-    return FcmTransport.OFFLINE;
+    return FcmTransport.offline(context);
   }
 }

@@ -83,13 +83,13 @@ class ApnsTransportTest {
   }
 
   @Test
-  void dataAloneIsABackgroundPushThatApnsKeeps() throws Exception {
-    try (TransportRig rig = rig()) {
+  void dataAndItsIdAloneAreABackgroundPushThatApnsKeeps() throws Exception {
+    try (TransportRig rig = rig("IdField", "id")) {
       assertThat(rig.send(Message.to(MockApns.DEVICE).data("sync", true).build()))
           .isInstanceOf(Outcome.Delivered.class);
     }
     assertThat(apns.requests.get(0).payload())
-        .isEqualTo("{\"sync\":true,\"aps\":{\"content-available\":1}}");
+        .isEqualTo("{\"sync\":true,\"id\":\"%s\",\"aps\":{\"content-available\":1}}", "msg_1");
     assertThat(apns.requests.get(0).headers())
         .containsEntry("apns-push-type", "background")
         .containsEntry("apns-priority", "5");

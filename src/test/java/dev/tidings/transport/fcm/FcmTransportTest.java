@@ -81,6 +81,19 @@ class FcmTransportTest {
   }
 
   @Test
+  void idFieldCarriesTheIdAndCountsTowardsTheSize() throws Exception {
+    Message full = Message.to(DEVICE).payload("a", "x".repeat(4070)).build();
+    assertThat(rig.send(full)).isEqualTo(SENT);
+
+    try (TransportRig withId =
+        open(Map.of("Credentials", google.keyFile(), "IdField", "messageId"))) {
+      assertThat(withId.send(PUSH)).isEqualTo(SENT);
+      assertThat(sent("/data/messageId")).containsExactly("msg_1");
+      assertThatThrownBy(() -> withId.send(full)).isInstanceOf(InvalidMessageException.class);
+    }
+  }
+
+  @Test
   void eachPlatformIsToldWhatAPushReplaces() throws Exception {
     Message message = PUSH.toBuilder().about("order/7").replaces().build();
 

@@ -4,26 +4,12 @@ import dev.tidings.Arrival;
 import dev.tidings.History;
 import dev.tidings.HistoryQuery;
 import dev.tidings.Message;
-import dev.tidings.Notices;
 import dev.tidings.Notifier;
-import dev.tidings.Person;
-import dev.tidings.Telling;
 import java.time.Instant;
 import java.util.Optional;
 
 /** The examples about arrival and disputes. They are compiled, and not deployed. */
 record Arrivals(History history) {
-  void ask(Notices notices, Record approval, Person person, String payment) {
-    notices.tell(Telling.of(approval).to(person).about(payment).payload("payment", payment));
-  }
-
-  void confirm(Notifier push, String payment) {
-    history
-        .search(HistoryQuery.all().about(payment).notifier("push"))
-        .items()
-        .forEach(step -> push.report(Arrival.of(step.id(), Arrival.State.ARRIVED)));
-  }
-
   void report(Notifier push, Notifier sms, String id, String sid) {
     push.report(Arrival.of(id, Arrival.State.ARRIVED));
     sms.report(Arrival.ofProviderId(sid, Arrival.State.FAILED).status("undelivered"));
