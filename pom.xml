@@ -31,7 +31,11 @@
     <skipTests>false</skipTests>
     <skipITs>${skipTests}</skipITs>
     <skipServers>${skipITs}</skipServers>
-    
+    <!-- Tests share no file or port, and spend much of their time waiting. -->
+    <forkCount>3</forkCount>
+    <!-- A test's JVM ends before the optimizing compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC</argLine>
+
     <!-- Under liberty:run the working directory is inside target/, which is no place for a queue. -->
     <liberty.defaultVar.tidings.DataDir>${project.basedir}/tidings-data</liberty.defaultVar.tidings.DataDir>
   </properties>
@@ -357,8 +361,7 @@
         <version>3.6.1</version>
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <!-- These tests share no file or port, and spend much of their time waiting. -->
-          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
         </configuration>
         <executions>
           <execution>
@@ -598,6 +601,7 @@
           <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
+          <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
           <streamLogsOnFailures>true</streamLogsOnFailures>
           <properties>
             <version.tidings>${project.version}</version.tidings>
@@ -620,8 +624,7 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <!-- Each server has a folder and ports of its own, and its test mostly waits. -->
-          <forkCount>2</forkCount>
+          <runOrder>alphabetical</runOrder>
         </configuration>
         <executions>
           <execution>

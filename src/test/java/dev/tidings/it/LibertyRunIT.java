@@ -32,6 +32,10 @@ class LibertyRunIT {
       ProcessBuilder command = new ProcessBuilder("mvn", "--batch-mode", "liberty:run");
       command.environment().putAll(mail.variables());
       command.environment().put("HTTP_PORT", Integer.toString(port));
+      // Both JVMs start sooner without the optimizing compiler.
+      for (String options : List.of("MAVEN_OPTS", "JVM_ARGS")) {
+        command.environment().merge(options, " -XX:TieredStopAtLevel=1", String::concat);
+      }
       command.directory(clone.toFile()).redirectErrorStream(true);
       Process maven = command.redirectOutput(log.file().toFile()).start();
       try {

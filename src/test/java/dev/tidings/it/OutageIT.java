@@ -17,18 +17,23 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** An outage that outlasts every retry, on default settings but for the waits. */
+/**
+ * An outage that outlasts every retry, on default settings but for the waits. It has twice as many
+ * messages as the queue holds, and {@code -Doutage.thousands=100} makes a long run.
+ */
 @Tag("liberty-only")
 class OutageIT {
   private static final String TOKEN = "the-admin-token-of-the-outage";
-  private static final int MESSAGES = 100_000;
+  private static final int MESSAGES = 1000 * Integer.getInteger("outage.thousands", 20);
   private static final String BATCH = Collections.nCopies(1000, "{\"text\":\"{}\"}").toString();
 
   private final AtomicBoolean down = new AtomicBoolean(true);
+  private final AtomicBoolean restarted = new AtomicBoolean();
   private final Set<String> arrived = ConcurrentHashMap.newKeySet();
   private final Set<String> accepted = new HashSet<>();
 
@@ -51,6 +56,7 @@ class OutageIT {
       patiently().until(() -> arrived.size() > MESSAGES / 10);
       server.stop();
       assertThat(arrived.size()).as("sent before the stop").isLessThan(MESSAGES);
+      restarted.set(true);
       server.start();
 
       patiently().until(() -> arrived.size() == MESSAGES);
@@ -86,6 +92,10 @@ class OutageIT {
             boolean refused = down.get();
             if (!refused) {
               arrived.add(exchange.getRequestHeaders().getFirst("webhook-id"));
+            }
+            if (arrived.size() > MESSAGES / 10 && !restarted.get()) {
+              // So that work is left for the stop to interrupt.
+              LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
             }
             exchange.sendResponseHeaders(refused ? 503 : 204, -1);
           }

@@ -30,12 +30,16 @@ import javax.management.openmbean.TabularData;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sending inside the server's own transactions. Every queue has two slots and one handler. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TransactionsIT {
   @AutoClose private static Bank bank;
 
@@ -187,7 +191,9 @@ class TransactionsIT {
     assertThat(bank.bookings(errand)).isZero();
   }
 
+  /** Last, since it leaves a dead connection in the pool. */
   @Test
+  @Order(Integer.MAX_VALUE)
   void aCommitWhoseAnswerIsLostLeavesADeadLetterInDoubt() throws Exception {
     Errand errand = errand("embedded", "postgres");
     bank.postgres.execute(
@@ -208,8 +214,6 @@ class TransactionsIT {
         .asString()
         .startsWith("In doubt");
     notifier.invoke("discardDeadLetter", result.sends().get(0));
-    // The next user of the pool must not get the dead connection.
-    bank.crashAndRestart();
   }
 
   @Test

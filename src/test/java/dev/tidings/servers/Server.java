@@ -55,6 +55,7 @@ public final class Server implements AutoCloseable {
     List<String> options = new ArrayList<>();
     // The first two shorten the start. A later option overrides an earlier one.
     options.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx768m"));
+    options.add("-XX:ReservedCodeCacheSize=240m");
     options.add("-Djava.rmi.server.hostname=127.0.0.1");
     options.add("-D" + Log.PROPERTY + "=" + log.file());
     options.add("-Dit.server=" + Vendor.current());

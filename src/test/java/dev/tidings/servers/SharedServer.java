@@ -19,15 +19,19 @@ import org.jboss.arquillian.core.spi.LoadableExtension;
 import org.jboss.arquillian.test.api.ArquillianResource;
 import org.jboss.arquillian.test.spi.enricher.resource.ResourceProvider;
 import org.jboss.shrinkwrap.api.Archive;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The {@link Server} that all Arquillian tests of a run deploy to. A test that runs as a client
+ * The {@link Server} that all Arquillian tests of a JVM deploy to. A test that runs as a client
  * gets it as an {@code @ArquillianResource Server} parameter.
  *
  * <p>Payara Micro's own adapter starts a new process for each deployment, which would hide whatever
  * a redeploy leaves behind.
  */
 public final class SharedServer implements DeployableContainer<SharedServer.NoConfiguration> {
+  /** With several JVMs, Arquillian starts and stops its container for each class. */
+  private static @Nullable Server running;
+
   @Inject @ApplicationScoped private InstanceProducer<Server> server;
 
   @Override
@@ -43,16 +47,15 @@ public final class SharedServer implements DeployableContainer<SharedServer.NoCo
   @Override
   public void start() throws LifecycleException {
     try {
-      server.set(Server.plain().start("shared"));
+      server.set(running());
     } catch (IOException e) {
       throw new LifecycleException("The server did not start", e);
     }
   }
 
+  /** The server ends with the JVM. */
   @Override
-  public void stop() {
-    server.get().close();
-  }
+  public void stop() {}
 
   @Override
   public ProtocolMetaData deploy(Archive<?> archive) throws DeploymentException {
@@ -74,6 +77,13 @@ public final class SharedServer implements DeployableContainer<SharedServer.NoCo
     } catch (IOException e) {
       throw new DeploymentException(archive.getName() + " was not removed", e);
     }
+  }
+
+  private static synchronized Server running() throws IOException {
+    if (running == null) {
+      running = Server.plain().start("shared");
+    }
+    return running;
   }
 
   private static String nameOf(Archive<?> archive) {

@@ -2,12 +2,17 @@ package dev.tidings.servers;
 
 import com.google.i18n.phonenumbers.PhoneNumberUtil;
 import com.samskivert.mustache.Mustache;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.hc.client5.http.classic.HttpClient;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http2.HttpVersionPolicy;
@@ -15,9 +20,10 @@ import org.assertj.core.api.Assertions;
 import org.awaitility.Awaitility;
 import org.hamcrest.Matcher;
 import org.jboss.shrinkwrap.api.Archive;
+import org.jboss.shrinkwrap.api.Node;
 import org.jboss.shrinkwrap.api.ShrinkWrap;
+import org.jboss.shrinkwrap.api.asset.Asset;
 import org.jboss.shrinkwrap.api.asset.StringAsset;
-import org.jboss.shrinkwrap.api.exporter.ZipExporter;
 import org.jboss.shrinkwrap.api.spec.WebArchive;
 import org.slf4j.Logger;
 import org.sqlite.JDBC;
@@ -70,7 +76,19 @@ public final class Wars {
     Path file =
         Files.createDirectories(Path.of("target/wars", "" + ProcessHandle.current().pid()))
             .resolve(archive.getName());
-    archive.as(ZipExporter.class).exportTo(file.toFile(), true);
+    try (ZipOutputStream zip =
+        new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+      // Nearly all of it is JARs, which are compressed already.
+      zip.setLevel(Deflater.NO_COMPRESSION);
+      for (Node node : archive.getContent().values()) {
+        Asset asset = node.getAsset();
+        zip.putNextEntry(
+            new ZipEntry(node.getPath().get().substring(1) + (asset == null ? "/" : "")));
+        try (InputStream in = asset == null ? InputStream.nullInputStream() : asset.openStream()) {
+          in.transferTo(zip);
+        }
+      }
+    }
     return file;
   }
 
