@@ -388,6 +388,8 @@
         <version>3.5.1</version>
         <configuration>
           <packagingExcludes>WEB-INF/classes/dev/tidings/service/hosted/**</packagingExcludes>
+          <!-- Or a class that was deleted since the last build would stay in the WAR. -->
+          <outdatedCheckPath>/</outdatedCheckPath>
           <archive>
             <manifestEntries>
               <Dependencies>jdk.net</Dependencies>
