@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** The whole server goes down, first in order and then by a crash. */
+/** The whole server stops in order. {@link ApplicationDatabaseIT} kills it. */
 class RestartIT {
   @Test
-  void aStopDrainsMemoryAndNeitherItNorACrashLosesAStoredMessage() throws Exception {
+  void aStopDrainsMemoryAndLosesNoStoredMessage() throws Exception {
     try (Hook hook = new Hook();
         Server server =
             Server.tidings()
@@ -33,9 +33,7 @@ class RestartIT {
 
       server.start();
       stored.addAll(sendThree(server, "disk"));
-      server.kill();
 
-      server.start();
       try (Jmx jmx = server.jmx()) {
         jmx.notifier("tidings", "disk").set("MessageWindow", 6);
       }
