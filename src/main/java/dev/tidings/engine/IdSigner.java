@@ -3,7 +3,6 @@ package dev.tidings.engine;
 import dev.tidings.engine.store.Store;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class IdSigner {
   private static final String PROPERTY = "signing-key";
   private static final String ALGORITHM = "HmacSHA256";
-  private static final int KEY_BYTES = 32;
   private static final int SIGNATURE_BYTES = 16;
 
   private final Store store;
@@ -40,12 +38,7 @@ final class IdSigner {
   private SecretKeySpec key() {
     SecretKeySpec known = key;
     if (known == null) {
-      byte[] random = new byte[KEY_BYTES];
-      new SecureRandom().nextBytes(random);
-      String made = HexFormat.of().formatHex(random);
-      String stored =
-          store.settings().updateProperty(PROPERTY, (now, old) -> old.isEmpty() ? made : old);
-      known = new SecretKeySpec(HexFormat.of().parseHex(stored), ALGORITHM);
+      known = new SecretKeySpec(store.settings().secret(PROPERTY), ALGORITHM);
       key = known;
     }
     return known;

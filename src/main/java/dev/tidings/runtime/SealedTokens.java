@@ -6,7 +6,6 @@ import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import javax.crypto.Cipher;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SealedTokens {
   private static final String PROPERTY = "token-key";
-  private static final int KEY_BYTES = 32;
   private static final int NONCE_BYTES = 12;
   private static final int TAG_BITS = 128;
   private static final int MAX_TOKEN = 2000;
@@ -41,7 +39,8 @@ final class SealedTokens {
 
   /** No part may hold a line break. */
   String seal(Purpose purpose, String... parts) {
-    byte[] nonce = random(NONCE_BYTES);
+    byte[] nonce = new byte[NONCE_BYTES];
+    RANDOM.nextBytes(nonce);
     try {
       byte[] sealed =
           cipher(Cipher.ENCRYPT_MODE, purpose, nonce)
@@ -80,17 +79,9 @@ final class SealedTokens {
   private SecretKeySpec key() {
     SecretKeySpec known = key;
     if (known == null) {
-      String made = HexFormat.of().formatHex(random(KEY_BYTES));
-      String stored = store.updateProperty(PROPERTY, (now, old) -> old.isEmpty() ? made : old);
-      known = new SecretKeySpec(HexFormat.of().parseHex(stored), "AES");
+      known = new SecretKeySpec(store.secret(PROPERTY), "AES");
       key = known;
     }
     return known;
-  }
-
-  private static byte[] random(int length) {
-    byte[] bytes = new byte[length];
-    RANDOM.nextBytes(bytes);
-    return bytes;
   }
 }

@@ -1,5 +1,7 @@
 package dev.tidings.engine.store;
 
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -25,6 +27,15 @@ public interface SettingStore {
    * @param change is given the store's time and the present value, and may be called again
    */
   String updateProperty(String name, BiFunction<Long, String, String> change);
+
+  /** A random key of 256 bits that all nodes share. The first call for a name makes it. */
+  default byte[] secret(String name) {
+    byte[] random = new byte[32];
+    new SecureRandom().nextBytes(random);
+    HexFormat hex = HexFormat.of();
+    return hex.parseHex(
+        updateProperty(name, (now, old) -> old.isEmpty() ? hex.formatHex(random) : old));
+  }
 
   /** Drops changes that this node's configuration has overtaken, unless others may need them. */
   void dropOutdated(List<String> names);
