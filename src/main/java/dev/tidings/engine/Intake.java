@@ -258,8 +258,8 @@ public final class Intake {
   }
 
   /**
-   * Where room is short, the store first judges a call by {@code RecipientLimit} alone. A flood for
-   * one recipient then reserves nothing that others need, and is no overflow.
+   * Where room is short, the store first judges a call by its limits alone. A flood for one
+   * recipient then reserves nothing that others need, and is no overflow.
    */
   private @Nullable Answer tryWithoutSlots(
       Transaction transaction, Submission submission, Collection<Demand> demands) {
@@ -292,11 +292,9 @@ public final class Intake {
         }
         boolean daily = limits && it.guards.daily().isSet();
         demand.daily = daily ? it.guards.daily().reserve(demand.count) : 0;
+        boolean capped = daily && (demand.daily < demand.count || it.guards.daily().isSpent());
         room.put(it.notifier, demand.granted);
-        rules.put(
-            it.notifier,
-            it.guards.rules(
-                limits, daily && demand.daily < demand.count ? demand.daily : Integer.MAX_VALUE));
+        rules.put(it.notifier, it.guards.rules(limits, capped ? demand.daily : Integer.MAX_VALUE));
       }
       admission = health.watching(() -> transaction.add(submission.under(rules), room));
       return admission == null ? null : new Answer(admission.ids(), null, admission.limited());
