@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,30 +24,23 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A limit of five is five slots for each recipient, and a message takes one that has lapsed or
  * has no row. The primary key lets only one transaction have a slot, whatever its isolation level,
- * so the limit is exact with no lock that other recipients share. Each message writes a page of its
- * own, so the rows are narrow and have no other index. Not thread-safe.
+ * so the limit is exact with no lock that other recipients share. The rows are narrow and have no
+ * other index, since they are written in no order. Not thread-safe.
  */
 final class LimitCounter {
 
   private static final int ROWS_A_SWEEP = 1000;
 
   private static final String INSERT =
-      "INSERT INTO tidings_limit (recipient, millis, slot, owner, lapses_at) VALUES (?, ?, ?, ?, ?)";
+      "INSERT INTO tidings_limit (" + LimitSlot.COLUMNS + ") VALUES (?, ?, ?, ?, ?)";
   private static final String TAKE_IF_LAPSED =
       "owner = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.owner END,"
           + " lapses_at = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.lapses_at END";
-  private static final String SLOTS =
-      "SELECT recipient, millis, slot, lapses_at FROM tidings_limit WHERE ";
 
-  private final List<Slot> taken = new ArrayList<>();
+  private final List<LimitSlot> taken = new ArrayList<>();
   private final UnitOfWork unit;
   private final Session session;
-
-  private record Slot(long recipient, long millis, int number, long lapsesAt) {
-    Object[] key() {
-      return new Object[] {recipient, millis, number};
-    }
-  }
+  private final @Nullable LimitBuffer buffer;
 
   /** Where the next step of a sweep starts, and whether that is worth doing at once. */
   record Swept(long next, boolean goOn) {}
@@ -54,6 +48,7 @@ final class LimitCounter {
   LimitCounter(UnitOfWork unit) {
     this.unit = unit;
     session = unit.session;
+    buffer = unit.storage.limitBuffer;
   }
 
   /** Counts a message for each of its recipients, or for none and returns why. */
@@ -80,7 +75,8 @@ final class LimitCounter {
   void giveBack(MessageRecord message) {
     for (String recipient : message.log().get().recipients().keySet()) {
       long key = keyOf(message.labels().origin(), recipient);
-      delete(slots(session, "recipient = ? AND owner = ?", key, owner(message.id())));
+      int owner = owner(message.id());
+      free(live(session, key).stream().filter(it -> it.owner() == owner).toList());
     }
   }
 
@@ -89,13 +85,13 @@ final class LimitCounter {
    * a page has lapsed, so lapsed rows stay a small part of the table, and cost little to find.
    */
   Swept sweep(long from, long time) {
-    List<Slot> page =
+    List<LimitSlot> page =
         slots(session, "recipient >= ? ORDER BY recipient LIMIT ?", from, ROWS_A_SWEEP);
     long last =
         page.size() < ROWS_A_SWEEP ? Long.MAX_VALUE : page.get(ROWS_A_SWEEP - 1).recipient();
     String where =
         "recipient BETWEEN ? AND ? AND lapses_at <= ?" + session.dialect().suffix(Locking.SKIP);
-    List<Slot> lapsed = slots(session, where, from, last, time);
+    List<LimitSlot> lapsed = slots(session, where, from, last, time);
     delete(lapsed);
     // After the last page, the sum wraps around to the first.
     return new Swept(last + 1, lapsed.size() >= ROWS_A_SWEEP / 10);
@@ -103,7 +99,7 @@ final class LimitCounter {
 
   private @Nullable LimitExceededException count(
       String notifier, long recipient, int owner, List<Limit> limits) {
-    List<Slot> live = live(session, recipient);
+    List<LimitSlot> live = live(session, recipient);
     Limit longest = Collections.max(limits, Comparator.comparingLong(it -> fullUntil(it, live)));
     long wait = fullUntil(longest, live) - unit.now();
     if (wait > 0) {
@@ -117,14 +113,14 @@ final class LimitCounter {
     return null;
   }
 
-  private static long fullUntil(Limit limit, List<Slot> live) {
+  private static long fullUntil(Limit limit, List<LimitSlot> live) {
     if (live.size() < limit.count()) {
       return 0;
     }
     long[] times =
         live.stream()
             .filter(it -> it.millis() == limit.millis())
-            .mapToLong(Slot::lapsesAt)
+            .mapToLong(LimitSlot::lapsesAt)
             .sorted()
             .toArray();
     return times.length < limit.count() ? 0 : times[times.length - limit.count()];
@@ -135,13 +131,14 @@ final class LimitCounter {
    * lock on a slot that it has lost, so it reads again before it goes on: two that each tried the
    * slot which the other has lost would deadlock.
    */
-  private boolean takeAny(long recipient, int owner, Limit limit, List<Slot> live) {
+  private boolean takeAny(long recipient, int owner, Limit limit, List<LimitSlot> live) {
     BitSet used = used(limit, live);
     for (long i = 0; i < limit.count(); i++) {
       int number = Math.floorMod(owner + i, limit.count());
       if (!used.get(number)) {
-        Slot slot = new Slot(recipient, limit.millis(), number, unit.now() + limit.millis());
-        if (take(slot, owner)) {
+        LimitSlot slot =
+            new LimitSlot(recipient, limit.millis(), number, owner, unit.now() + limit.millis());
+        if (take(slot)) {
           taken.add(slot);
           return true;
         }
@@ -151,62 +148,73 @@ final class LimitCounter {
     return false;
   }
 
-  private static BitSet used(Limit limit, List<Slot> live) {
+  private static BitSet used(Limit limit, List<LimitSlot> live) {
     BitSet used = new BitSet();
     live.stream().filter(it -> it.millis() == limit.millis()).forEach(it -> used.set(it.number()));
     return used;
   }
 
-  private List<Slot> live(Session in, long recipient) {
-    return slots(in, "recipient = ? AND lapses_at > ?", recipient, unit.now());
+  private List<LimitSlot> live(Session in, long recipient) {
+    List<LimitSlot> stored = slots(in, "recipient = ? AND lapses_at > ?", recipient, unit.now());
+    return buffer == null
+        ? stored
+        : buffer.over(in, recipient, stored).stream()
+            .filter(it -> it.lapsesAt() > unit.now())
+            .toList();
   }
 
-  private boolean take(Slot slot, int owner) {
-    String upsert = session.dialect().upsert(INSERT, "recipient, millis, slot", TAKE_IF_LAPSED);
-    long now = unit.now();
-    Object[] values = {
-      slot.recipient(),
-      slot.millis(),
-      slot.number(),
-      owner,
-      slot.lapsesAt(),
-      now,
-      owner,
-      now,
-      slot.lapsesAt()
-    };
-    if (!unit.storage.isShared()) {
-      return session.update(upsert, values) > 0;
+  private boolean take(LimitSlot slot) {
+    if (buffer != null) {
+      buffer.put(session, slot);
+      return true;
     }
+    String upsert = session.dialect().upsert(INSERT, "recipient, millis, slot", TAKE_IF_LAPSED);
+    Object[] values =
+        Stream.concat(
+                Stream.of(slot.values()),
+                Stream.of(unit.now(), slot.owner(), unit.now(), slot.lapsesAt()))
+            .toArray();
     String read =
         "SELECT owner FROM tidings_limit WHERE recipient = ? AND millis = ? AND slot = ?"
             + session.dialect().suffix(Locking.WAIT);
     Supplier<Boolean> write =
         () -> {
           session.update(upsert, values);
-          return session.number(read, slot.key()).orElseThrow() == owner;
+          return session.number(read, slot.key()).orElseThrow() == slot.owner();
         };
     return session.writeContended("The recipient's limit", write, other -> Optional.of(false));
   }
 
   private void giveBackFrom(int first) {
-    List<Slot> rest = taken.subList(first, taken.size());
-    delete(rest);
+    List<LimitSlot> rest = taken.subList(first, taken.size());
+    free(rest);
     rest.clear();
   }
 
-  private static List<Slot> slots(Session session, String where, Object... values) {
+  private void free(List<LimitSlot> slots) {
+    if (buffer == null) {
+      delete(slots);
+    } else {
+      slots.forEach(slot -> buffer.put(session, slot.freed()));
+    }
+  }
+
+  private static List<LimitSlot> slots(Session session, String where, Object... values) {
     return session.list(
-        SLOTS + where,
-        it -> new Slot(it.getLong(1), it.getLong(2), it.getInt(3), it.getLong(4)),
+        "SELECT " + LimitSlot.COLUMNS + " FROM tidings_limit WHERE " + where,
+        LimitSlot::read,
         values);
   }
 
-  private void delete(List<Slot> slots) {
+  private void delete(List<LimitSlot> slots) {
     session
         .dialect()
         .deleteKeys(
-            session, "tidings_limit", List.of("recipient", "millis", "slot"), slots, Slot::key);
+            session,
+            "tidings_limit",
+            List.of("recipient", "millis", "slot"),
+            slots,
+            LimitSlot::key);
   }
 
   private long keyOf(String notifier, String recipient) {

@@ -35,6 +35,10 @@ final class Storage {
   final OldHistory oldHistory;
   final PendingWork pending;
   final RecentSubmissions recentSubmissions = new RecentSubmissions();
+
+  /** Null on a shared store. */
+  final @Nullable LimitBuffer limitBuffer;
+
   final Map<String, QueueListener> listeners = new ConcurrentHashMap<>();
 
   /** The notifiers whose recipients are endpoints' keys. */
@@ -47,6 +51,7 @@ final class Storage {
     codec = new RowCodec(app, ring);
     ids = new Ids(clock);
     claims = lease == null ? new LocalClaims(this) : new SharedClaims(this, lease);
+    limitBuffer = lease == null ? new LimitBuffer() : null;
     keyDigests = new KeyDigests(ring, app);
     encryptionKeys = new KeyWatch(this::updateLedger, ring, lease == null ? Duration.ZERO : lease);
     oldHistory = new OldHistory(this);

@@ -86,7 +86,7 @@ final class Trimmer {
     Map<String, Long> counts = storage.read(unit -> unit.history().counts());
     long beyondAll = counts.values().stream().mapToLong(Long::longValue).sum() - limits.entries();
     long largest = counts.values().stream().reduce(0L, Math::max);
-    boolean more = false;
+    boolean more = flushLimits(false);
     for (Map.Entry<String, Long> it : counts.entrySet()) {
       long max =
           Math.min(
@@ -120,6 +120,7 @@ final class Trimmer {
             storage.write(unit -> unit.keys().forget(now - KeyTable.RETENTION_MILLIS, ROWS))
                 == ROWS);
     steps.add(() -> storage.write(unit -> unit.counters().forget(now, unit.contents())));
+    steps.add(() -> flushLimits(true));
     steps.add(() -> sweepLimits(now));
     for (String notifier : storage.read(unit -> unit.queue().notifiers())) {
       StoredDeadLetters letters = new StoredDeadLetters(storage, notifier, clock);
@@ -149,6 +150,13 @@ final class Trimmer {
             });
     trimmedSincePurge |= !ids.isEmpty();
     return !ids.isEmpty() && storage.write(unit -> unit.history().trim(ids)) == ROWS;
+  }
+
+  private boolean flushLimits(boolean always) {
+    LimitBuffer buffer = storage.limitBuffer;
+    return buffer != null
+        && (always || buffer.isFull())
+        && storage.write(unit -> buffer.flush(unit.session));
   }
 
   private boolean sweepLimits(long now) {

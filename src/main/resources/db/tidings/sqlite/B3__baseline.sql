@@ -85,6 +85,16 @@ CREATE TABLE tidings_limit (
   PRIMARY KEY (recipient, millis, slot)
 ) WITHOUT ROWID;
 
+-- The latest changes of tidings_limit, oldest first, which have yet to be written there.
+CREATE TABLE tidings_limit_log (
+  seq       INTEGER PRIMARY KEY,
+  recipient INTEGER NOT NULL,
+  millis    INTEGER NOT NULL,
+  slot      INTEGER NOT NULL,
+  owner     INTEGER NOT NULL,
+  lapses_at INTEGER NOT NULL
+);
+
 CREATE TABLE tidings_counter (
   name      TEXT    NOT NULL,
   id        TEXT    NOT NULL,

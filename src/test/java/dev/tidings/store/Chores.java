@@ -42,7 +42,7 @@ public final class Chores {
     finish(storage::reencrypt);
   }
 
-  private static void finish(BooleanSupplier step) {
+  static void finish(BooleanSupplier step) {
     for (int steps = 0; step.getAsBoolean(); steps++) {
       assertThat(steps).as("steps of one chore").isLessThan(100_000);
     }
