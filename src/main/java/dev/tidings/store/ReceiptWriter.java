@@ -31,6 +31,9 @@ record ReceiptWriter(UnitOfWork unit, String notifier) {
   /** A provider is not taken to use an id again within this time. */
   private static final Duration RECENT = Duration.ofMinutes(1);
 
+  /** Applications that share the tables also share the index, and may be given the same ids. */
+  private static final int CANDIDATES = 50;
+
   /** {@code digest} is that of the provider's key; empty if the receipt names the message's id. */
   private record Fit(String id, String digest) {}
 
@@ -63,15 +66,20 @@ record ReceiptWriter(UnitOfWork unit, String notifier) {
     return matches;
   }
 
-  /** A provider may use an id again, and then means its latest message. */
+  /** A provider may use an id again, and then means this application's latest message. */
   Optional<String> newestWith(String digest) {
-    Stream<String> waiting =
-        Terms.ofDigest(unit.storage.codec.ring(), digest).stream()
-            .flatMap(term -> new TermTable(unit.session).ids(term, IdRange.ALL, 1).stream());
+    int max = unit.storage.isShared() ? CANDIDATES : 1;
+    List<List<String>> found = new ArrayList<>();
+    Terms.ofDigest(unit.storage.codec.ring(), digest)
+        .forEach(term -> found.add(new TermTable(unit.session).ids(term, IdRange.ALL, max)));
     // To the index, the digest of a provider's id is like that of an address.
-    Stream<String> ended =
-        unit.entryIds(new Selector.ByAddress(Set.of(digest)), IdRange.ALL, 1).stream();
-    return Stream.concat(waiting, ended).max(Comparator.naturalOrder());
+    found.add(unit.entryIds(new Selector.ByAddress(Set.of(digest)), IdRange.ALL, max));
+    List<String> ids = IdRange.merge(found.stream(), max);
+    return ids.size() < 2
+        ? ids.stream().findFirst()
+        : Stream.concat(unit.find(ids).stream(), unit.findEntries(ids).stream())
+            .map(Row::id)
+            .max(Comparator.naturalOrder());
   }
 
   private Optional<Fit> fitOf(PendingReceipt receipt) {

@@ -305,7 +305,7 @@ public interface HistoryContract extends StoreFixture {
             .toList());
   }
 
-  private static void deliverAs(Store store, String providerId) {
+  static void deliverAs(Store store, String providerId) {
     Claim.Window window = take(store, 1);
     AttemptReport report =
         new AttemptReport(

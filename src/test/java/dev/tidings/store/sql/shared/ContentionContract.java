@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.tidings.Arrival;
 import dev.tidings.Message;
 import dev.tidings.Priority;
 import dev.tidings.engine.lifecycle.Selector;
@@ -20,6 +21,7 @@ import dev.tidings.engine.store.Store;
 import dev.tidings.engine.store.Submission;
 import dev.tidings.engine.thread.Clock;
 import dev.tidings.store.Chores;
+import dev.tidings.store.HistoryContract;
 import dev.tidings.store.LimitContract;
 import dev.tidings.store.MessageStore;
 import dev.tidings.store.Messages;
@@ -243,5 +245,21 @@ abstract class ContentionContract extends ClusterContract {
 
       assertThat(accepted).filteredOn(it -> it).hasSize(5);
     }
+  }
+
+  @Test
+  void aReceiptFindsItsMessageThoughAnotherApplicationHasSinceGotTheSameProviderId() {
+    Store other = Nodes.open(pool, "other", host, KeyRing.none()).open("mail");
+    String ours = addOne(store(), text("ours"));
+    HistoryContract.deliverAs(store(), "7f");
+    assertThat(addOne(other, text("theirs"))).isGreaterThan(ours);
+    HistoryContract.deliverAs(other, "7f");
+
+    store()
+        .events()
+        .receive(List.of(Messages.receipt(Arrival.ofProviderId("7f", Arrival.State.FAILED), "7f")));
+
+    assertThat(storage().history().find(ours).orElseThrow().arrival())
+        .isEqualTo(Arrival.State.FAILED);
   }
 }
