@@ -15,6 +15,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -29,6 +30,7 @@ public final class TimeText {
   /** Seconds or milliseconds since 1970. From 2001 to 2286 the number of digits tells which. */
   private static final Pattern EPOCH = Pattern.compile("\\d{10}(\\.\\d{1,9})?|\\d{13}");
 
+  private static final Pattern SPACE = Pattern.compile("\\h");
   private static final int MAX_LENGTH = 100;
 
   /** ISO 8601, and what SQL, Python, Ruby and Java print. */
@@ -127,18 +129,27 @@ public final class TimeText {
     return seconds.movePointRight(3).setScale(0, RoundingMode.CEILING).longValueExact();
   }
 
+  /** Not by {@code parseBest}, which throws for each type that does not fit. */
   private static Optional<TemporalAccessor> parse(String text, DateTimeFormatter form) {
+    TemporalAccessor parsed;
     try {
-      return Optional.of(
-          form.parseBest(
-              text, ZonedDateTime::from, LocalDateTime::from, LocalDate::from, LocalTime::from));
+      parsed = form.parse(text);
     } catch (DateTimeParseException e) {
       return Optional.empty();
     }
+    LocalDate date = parsed.query(TemporalQueries.localDate());
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    if (date == null || time == null) {
+      return Optional.ofNullable(date == null ? time : date);
+    }
+    return Optional.of(
+        parsed.query(TemporalQueries.zone()) == null
+            ? date.atTime(time)
+            : ZonedDateTime.from(parsed));
   }
 
   /** With plain spaces, and cut to a length that no time has. */
   private static String plain(String typed) {
-    return Spelling.oneLine(Spelling.trim(typed), MAX_LENGTH).replaceAll("\\h", " ");
+    return SPACE.matcher(Spelling.oneLine(Spelling.trim(typed), MAX_LENGTH)).replaceAll(" ");
   }
 }
