@@ -90,7 +90,8 @@ record ConsoleAccess(Browser browser, Program program) implements Access.Erasing
         (await shown("#preview-addresses input")).value = "%s";
         $("#preview-form").elements.data.value = JSON.stringify({ payee: second });
         $("#preview-form").requestSubmit();
-        return (await shown("#preview-steps li")).textContent;
+        await says("#preview-steps", ` ${second}.`);
+        return $("#preview-steps li").textContent;
         """
             .formatted(Tellings.PHONE),
         Tellings.NOTICE,
@@ -106,6 +107,7 @@ record ConsoleAccess(Browser browser, Program program) implements Access.Erasing
         $("#forget-by").value = first;
         $("#forget-whom").value = second;
         $("#forget-dialog form").requestSubmit();
+        await press("#yes");
         await says("#toast", `Forgot ${second}`);
         """,
         who.person() == null ? "to" : "person",

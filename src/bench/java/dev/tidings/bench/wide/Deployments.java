@@ -22,6 +22,8 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuil
 final class Deployments implements AutoCloseable {
   static final String INBOX = "inbox";
   static final String MEMORY = "memory";
+  static final String LIMITED = "limited";
+  static final String KEPT = "kept";
 
   /** It is paused, so its messages wait. */
   static final String HELD = "held";
@@ -79,7 +81,10 @@ final class Deployments implements AutoCloseable {
     config.put("tidings.TemplateDir", templates.toString());
     config.put("notifier.defaults.MaxQueueSize", "1000000");
     config.put("notifier." + MEMORY + ".Store", "memory");
-    List.of(INBOX, MEMORY, HELD)
+    config.put("notifier." + LIMITED + ".RecipientLimit", "10/10m, 20/d");
+    config.put("notifier." + LIMITED + ".DailyLimit", "1000000");
+    config.put("notifier." + KEPT + ".KeepContent", "1d");
+    List.of(INBOX, MEMORY, LIMITED, KEPT, HELD)
         .forEach(name -> config.put("notifier." + name + ".Transport", "inbox"));
     config.put("notice." + Tellings.NOTICE + ".Route", INBOX + ", " + HELD + " after 1h");
     peers

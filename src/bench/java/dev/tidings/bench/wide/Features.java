@@ -21,6 +21,8 @@ final class Features {
             "send-memory", program, 200, "characters", EACH, Sending.singly(Deployments.MEMORY)),
         new Feature<>(
             "send-embedded", program, 200, "characters", EACH, Sending.singly(Deployments.INBOX)),
+        new Feature<>(
+            "send-limited", program, 200, "characters", EACH, Sending.singly(Deployments.LIMITED)),
         new Feature<>("smtp", program, 2000, "characters", EACH, Sending.to(peers.smtp)),
         new Feature<>(
             "smtp-parts",
@@ -51,6 +53,8 @@ final class Features {
             "forget-address", Access.Erasing.class, 200, "messages", CALL, Support.forget(true)),
         new Feature<>(
             "forget-person", Access.Erasing.class, 200, "messages", CALL, Support.forget(false)),
+        new Feature<>("content", program, 2000, "characters", CALL, Support::content),
+        new Feature<>("resend", program, 200, "messages", CALL, Support::resend),
         new Feature<>("causes", any, 2000, "dead letters", CALL, Failures::causes),
         new Feature<>("replay", any, 500, "dead letters", CALL, Failures::replay),
         new Feature<>(

@@ -119,6 +119,16 @@ record HttpAccess(Server server, String token, CloseableHttpClient client, Jmx j
   }
 
   @Override
+  public String keptText(String id) {
+    return call("GET", "history/" + id + "/content", null).asJsonObject().getString("text");
+  }
+
+  @Override
+  public int resend(String person) {
+    return post("history/resend", Map.of("person", person)).getInt("messages");
+  }
+
+  @Override
   public Counts counts(String notifier) {
     JsonObject view = call("GET", "notifiers/" + notifier, null).asJsonObject();
     return new Counts(

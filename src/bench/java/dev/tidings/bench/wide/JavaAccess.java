@@ -104,6 +104,16 @@ record JavaAccess(NotifierRegistry registry) implements Program {
   }
 
   @Override
+  public String keptText(String id) {
+    return requireNonNull(registry.history().content(id).orElseThrow().text());
+  }
+
+  @Override
+  public int resend(String person) {
+    return registry.history().resend(HistoryQuery.all().person(person)).messages();
+  }
+
+  @Override
   public Counts counts(String notifier) {
     NotifierView view = new Administration(registry).notifier(notifier).view();
     return new Counts(

@@ -28,6 +28,12 @@ interface Program extends Access.Matters, Access.Erasing {
 
   void report(String notifier, List<Arrival> arrivals);
 
+  /** The text that is kept of a message. */
+  String keptText(String id);
+
+  /** Has all of a person's messages sent again, and returns how many they are. */
+  int resend(String person);
+
   Counts counts(String notifier);
 
   void setPaused(String notifier, boolean paused);

@@ -69,6 +69,25 @@ final class Support {
     };
   }
 
+  static double content(Program program, int length) throws Exception {
+    Message message = Message.to(address("ann")).text(Sending.text(length)).build();
+    List<String> ids = program.sendMany(Deployments.KEPT, CALLS, i -> message);
+    program.await(Deployments.KEPT, Program.Counts::queued, 0);
+    return millisEach(
+        CALLS, () -> ids.forEach(id -> assertThat(program.keptText(id)).hasSize(length)));
+  }
+
+  /** Until the job is stored. The copies go at the chore's next round. */
+  static double resend(Program program, int messages) throws Exception {
+    String person = UUID.randomUUID().toString();
+    long delivered = program.counts(Deployments.KEPT).delivered();
+    program.sendMany(Deployments.KEPT, messages, i -> message(person));
+    program.await(Deployments.KEPT, Program.Counts::delivered, delivered + messages);
+    double millis = millisEach(1, () -> assertThat(program.resend(person)).isEqualTo(messages));
+    program.await(Deployments.KEPT, Program.Counts::delivered, delivered + 2L * messages);
+    return millis;
+  }
+
   private static void deliver(Program program, String person, int count) {
     program.sendMany(INBOX, count, i -> message(person));
     program.await(INBOX, Program.Counts::queued, 0);

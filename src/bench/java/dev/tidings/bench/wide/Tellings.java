@@ -33,12 +33,14 @@ final class Tellings {
   }
 
   static double preview(Access access, int letters) throws Exception {
-    String payee = "x".repeat(letters);
+
     int calls = Bench.messages(20);
     return millisEach(
         calls,
         () -> {
           for (int i = 0; i < calls; i++) {
+            // Each differs, so that no earlier answer can pass for it.
+            String payee = (i + "x".repeat(letters)).substring(0, letters);
             assertThat(access.preview(payee)).contains("Approve the payment to " + payee + ".");
           }
         });
