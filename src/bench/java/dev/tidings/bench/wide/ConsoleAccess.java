@@ -79,7 +79,7 @@ record ConsoleAccess(Browser browser, Program program) implements Access.Erasing
 
   @Override
   public void cancelNotice(String id, String person) {
-    withdraw(person, "#cancel-notice");
+    withdraw(person, "#cancel-for-all");
   }
 
   @Override
