@@ -44,11 +44,7 @@ final class LimitBuffer {
 
   /** A recipient's slots as they are now, given those in the table. */
   List<LimitSlot> over(Session session, long recipient, List<LimitSlot> stored) {
-    List<LimitSlot> all = stored;
-    for (LimitSlot newer : mirror(session).getOrDefault(recipient, List.of())) {
-      all = newer.over(all);
-    }
-    return all;
+    return LimitSlot.latest(stored, mirror(session).getOrDefault(recipient, List.of()));
   }
 
   void put(Session session, LimitSlot slot) {
@@ -100,7 +96,6 @@ final class LimitBuffer {
   }
 
   private static void add(Map<Long, List<LimitSlot>> mirror, LimitSlot slot) {
-    mirror.compute(
-        slot.recipient(), (any, known) -> known == null ? List.of(slot) : slot.over(known));
+    mirror.merge(slot.recipient(), List.of(slot), LimitSlot::latest);
   }
 }

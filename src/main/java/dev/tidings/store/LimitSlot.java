@@ -2,8 +2,10 @@ package dev.tidings.store;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A row of {@code tidings_limit}: one of a recipient's slots under the limit of this period.
@@ -30,11 +32,13 @@ record LimitSlot(long recipient, long millis, int number, int owner, long lapses
     return new LimitSlot(recipient, millis, number, owner, 0);
   }
 
-  /** One recipient's slots, with this in place of any of the same key. */
-  List<LimitSlot> over(List<LimitSlot> others) {
-    List<LimitSlot> all = new ArrayList<>(others);
-    all.removeIf(it -> it.millis == millis && it.number == number);
-    all.add(this);
-    return all;
+  /** The slots of both lists, with the newer one wherever both have a key. */
+  static List<LimitSlot> latest(List<LimitSlot> older, List<LimitSlot> newer) {
+    if (older.isEmpty() || newer.isEmpty()) {
+      return older.isEmpty() ? newer : older;
+    }
+    Map<List<Object>, LimitSlot> byKey = new HashMap<>();
+    Stream.concat(older.stream(), newer.stream()).forEach(it -> byKey.put(List.of(it.key()), it));
+    return List.copyOf(byKey.values());
   }
 }
