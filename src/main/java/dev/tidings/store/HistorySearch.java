@@ -152,7 +152,9 @@ public final class HistorySearch {
   }
 
   private Optional<Found> read(String id) {
-    return storage.read(unit -> read(unit, Ids.ifId(id))).stream().findFirst();
+    return Ids.isId(id)
+        ? storage.read(unit -> read(unit, List.of(id))).stream().findFirst()
+        : Optional.empty();
   }
 
   /**
