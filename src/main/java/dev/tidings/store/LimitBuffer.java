@@ -69,9 +69,8 @@ final class LimitBuffer {
     for (int i = 0; i < RECIPIENTS_A_STEP && !unflushed.isEmpty(); i++) {
       slots.addAll(mirror.remove(unflushed.remove()));
     }
-    String replace =
-        "INSERT OR REPLACE INTO tidings_limit (" + LimitSlot.COLUMNS + ") VALUES (?, ?, ?, ?, ?)";
-    session.updateEach(replace, slots, LimitSlot::values);
+
+    session.updateEach("INSERT OR REPLACE" + LimitSlot.INTO, slots, LimitSlot::values);
     if (!unflushed.isEmpty()) {
       return true;
     }

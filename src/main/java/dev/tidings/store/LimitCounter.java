@@ -31,8 +31,6 @@ final class LimitCounter {
 
   private static final int ROWS_A_SWEEP = 1000;
 
-  private static final String INSERT =
-      "INSERT INTO tidings_limit (" + LimitSlot.COLUMNS + ") VALUES (?, ?, ?, ?, ?)";
   private static final String TAKE_IF_LAPSED =
       "owner = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.owner END,"
           + " lapses_at = CASE WHEN tidings_limit.lapses_at <= ? THEN ? ELSE tidings_limit.lapses_at END";
@@ -168,7 +166,10 @@ final class LimitCounter {
       buffer.put(session, slot);
       return true;
     }
-    String upsert = session.dialect().upsert(INSERT, "recipient, millis, slot", TAKE_IF_LAPSED);
+    String upsert =
+        session
+            .dialect()
+            .upsert("INSERT" + LimitSlot.INTO, "recipient, millis, slot", TAKE_IF_LAPSED);
     Object[] values =
         Stream.concat(
                 Stream.of(slot.values()),

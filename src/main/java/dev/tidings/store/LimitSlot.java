@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 record LimitSlot(long recipient, long millis, int number, int owner, long lapsesAt) {
   static final String COLUMNS = "recipient, millis, slot, owner, lapses_at";
 
+  /** What follows the verb of an insert of {@link #values}. */
+  static final String INTO = " INTO tidings_limit (" + COLUMNS + ") VALUES (?, ?, ?, ?, ?)";
+
   static LimitSlot read(ResultSet row) throws SQLException {
     return new LimitSlot(
         row.getLong(1), row.getLong(2), row.getInt(3), row.getInt(4), row.getLong(5));

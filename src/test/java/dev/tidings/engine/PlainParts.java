@@ -31,7 +31,7 @@ public final class PlainParts {
         store,
         transport,
         observers,
-        Tracking.NONE,
+        new Tracking(Duration.ZERO, Duration.ZERO),
         StoreEnvironment.ANY,
         UnaryOperator.identity());
   }

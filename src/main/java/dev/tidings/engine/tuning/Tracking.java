@@ -14,7 +14,6 @@ import java.util.List;
  * @param keepContent for how long its content stays with its entry
  */
 public record Tracking(Duration awaitReceipt, Duration keepContent) {
-  public static final Tracking NONE = new Tracking(Duration.ZERO, Duration.ZERO);
 
   private static final Setting<Duration> AWAIT_RECEIPT =
       time("AwaitReceipt", "in seconds or with a unit (30s, 5m)", true);

@@ -62,50 +62,10 @@ class NetSmppTest {
         await().until(() -> reports.receipts().size() == 4);
         assertThat(reports.receipts())
             .containsExactly(
-                new Receipt(
-                    "test",
-                    "m1",
-                    "1509949695",
-                    Arrival.State.ARRIVED,
-                    "DELIVRD",
-                    1,
-                    2,
-                    null,
-                    null,
-                    null),
-                new Receipt(
-                    "test",
-                    "m1",
-                    "1509949696",
-                    Arrival.State.ARRIVED,
-                    "DELIVRD",
-                    2,
-                    2,
-                    null,
-                    null,
-                    null),
-                new Receipt(
-                    "test",
-                    "m2",
-                    "1509949697",
-                    Arrival.State.ARRIVED,
-                    "DELIVRD",
-                    1,
-                    2,
-                    null,
-                    null,
-                    null),
-                new Receipt(
-                    "test",
-                    "m2",
-                    "1509949698",
-                    Arrival.State.ARRIVED,
-                    "DELIVRD",
-                    2,
-                    2,
-                    null,
-                    null,
-                    null));
+                arrived("m1", "1509949695", 1, 2),
+                arrived("m1", "1509949696", 2, 2),
+                arrived("m2", "1509949697", 1, 2),
+                arrived("m2", "1509949698", 2, 2));
       }
       assertThat(lines.lines())
           .containsExactly(
@@ -131,5 +91,10 @@ class NetSmppTest {
     return new ProcessBuilder(perl, script.toString())
         .redirectError(ProcessBuilder.Redirect.INHERIT)
         .start();
+  }
+
+  private static Receipt arrived(String id, String providerId, int part, int parts) {
+    return new Receipt(
+        "test", id, providerId, Arrival.State.ARRIVED, "DELIVRD", part, parts, null, null, null);
   }
 }
